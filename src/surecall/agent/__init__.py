@@ -1,0 +1,1 @@
+"""State, the four nodes and their wiring."""

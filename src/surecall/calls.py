@@ -1,0 +1,34 @@
+"""The plain data that models, the guard and tools hand to each other."""
+
+from dataclasses import dataclass
+from typing import Any, NotRequired
+
+from typing_extensions import TypedDict
+
+Schema = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class ToolSpec:
+    """What the model and the guard know of a tool."""
+
+    name: str
+    description: str
+    schema: Schema  # always an object schema with `properties`; only recursive `$ref`s remain
+    writes: bool | None = None  # None: undeclared
+
+
+class RawCall(TypedDict):
+    """A call as the model wrote it. Nothing in it is trusted yet."""
+
+    name: str
+    arguments: Any  # JSON text, a mapping, or whatever else was sent
+    id: NotRequired[str | None]
+
+
+class Call(TypedDict):
+    """A call to a registered tool, with valid arguments."""
+
+    name: str
+    args: dict[str, Any]
+    id: str

@@ -1,0 +1,1 @@
+"""Pure checks on what a model sends. No I/O, and no knowledge of providers."""

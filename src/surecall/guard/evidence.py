@@ -1,0 +1,74 @@
+"""The conversation as the checks see it. Older turns are only read when a check needs them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+
+from surecall.calls import ToolSpec
+
+
+@dataclass(frozen=True)
+class Step:
+    """A call with its result."""
+
+    name: str
+    args: dict[str, Any]
+    result: str
+    failed: bool  # it raised, timed out, returned an error or was rejected by the user
+    writes: bool | None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    messages: Sequence[BaseMessage]
+    tools: Mapping[str, ToolSpec]
+    system_prompt: str = ""
+
+    @cached_property
+    def start(self) -> int:
+        """Where the latest user message is."""
+        backwards = range(len(self.messages) - 1, -1, -1)
+        return next((at for at in backwards if isinstance(self.messages[at], HumanMessage)), 0)
+
+    @cached_property
+    def question(self) -> str:
+        """The latest user message."""
+        return str(self.messages[self.start].text) if self.messages else ""
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The calls made since the latest user message."""
+        return self._steps(self.messages[self.start :])
+
+    @cached_property
+    def earlier_steps(self) -> list[Step]:
+        return self._steps(self.messages[: self.start])
+
+    @cached_property
+    def earlier_questions(self) -> list[str]:
+        return self._earlier_texts(HumanMessage)
+
+    @cached_property
+    def earlier_answers(self) -> list[str]:
+        return self._earlier_texts(AIMessage)
+
+    @cached_property
+    def instructions(self) -> str:
+        """The system prompt, with any system messages that the caller put in the history."""
+        return "\n".join(filter(None, [self.system_prompt, *self._earlier_texts(SystemMessage)]))
+
+    def _earlier_texts(self, kind: type[BaseMessage]) -> list[str]:
+        return [str(m.text) for m in self.messages[: self.start] if isinstance(m, kind) and m.content]
+
+    def _steps(self, messages: Sequence[BaseMessage]) -> list[Step]:
+        calls = {c["id"]: c for m in messages if isinstance(m, AIMessage) for c in m.tool_calls}
+        steps = []
+        for message in messages:
+            if isinstance(message, ToolMessage) and (call := calls.get(message.tool_call_id)):
+                spec = self.tools.get(call["name"])
+                failed = message.status == "error"
+                steps.append(Step(call["name"], call["args"], str(message.text), failed, spec.writes if spec else None))
+        return steps

@@ -1,0 +1,1 @@
+"""Savers, the thread lock, and fitting a history into a window."""

@@ -1,0 +1,1 @@
+"""Ollama, OpenAI-compatible and embedded models behind one interface."""

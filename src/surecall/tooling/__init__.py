@@ -1,0 +1,1 @@
+"""Declaring, loading and running tools."""
