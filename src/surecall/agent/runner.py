@@ -1,0 +1,166 @@
+"""The compiled agent: a LangGraph graph whose runs take turns on a thread and store each step before the next."""
+
+import uuid
+from collections.abc import AsyncIterator, Iterator
+from contextlib import aclosing, closing
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langchain_core.runnables.config import var_child_runnable_config
+from langgraph._internal._config import ensure_config, patch_configurable
+from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_TASK_ID
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.graph.state import END, CompiledStateGraph, StateGraph
+from langgraph.store.base import BaseStore
+from langgraph.types import Command, StateUpdate
+
+from surecall.errors import ThreadBusy
+from surecall.memory.bridge import Saver, offload
+from surecall.memory.fence import fenced
+from surecall.memory.lease import Lease
+from surecall.memory.savers import Checkpointer, open_saver
+
+BUSY_TIMEOUT = 30.0
+_RUN = "__surecall_run"  # LangGraph keeps keys that start with two underscores out of checkpoints
+_END_OF_STREAM = object()
+_CLOSE_STEP = [[StateUpdate(None, END)]]  # applies the writes of finished nodes and drops the other nodes
+
+
+@dataclass(frozen=True)
+class Run:
+    """One invocation of the agent."""
+
+    kept: bool  # whether a saver and a thread are in effect
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    held: frozenset[Any] = frozenset()  # the locks of this run and of the runs that called it
+
+
+def current_run(config: RunnableConfig) -> Run:
+    run: Run = config["configurable"][_RUN]
+    return run
+
+
+class Agent(CompiledStateGraph[Any, Any, Any, Any]):
+    """Every way to run a graph ends in `stream` or `astream`, and every way to edit one in `bulk_update_state`."""
+
+    def __init__(self, *, memory: Saver, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.memory = memory  # not `checkpointer`, which `langgraph dev` refuses and other servers replace
+
+    def _resolve_checkpointer(self, config: RunnableConfig) -> Saver | None:
+        if self.checkpointer is None and CONFIG_KEY_CHECKPOINTER not in config.get("configurable", {}):
+            return self.memory
+        return super()._resolve_checkpointer(config)
+
+    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
+        config, lease = self._begin(config, options)
+        chunks: Any = super().stream(input, config, **options)
+        if lease is None:
+            yield from chunks
+            return
+        with closing(lease), closing(chunks):
+            with lease.in_use():
+                if self._would_drop_a_finished_step(input, config, lease):
+                    super().bulk_update_state(self._addressed(config), _CLOSE_STEP)
+            while True:
+                with lease.in_use():
+                    chunk = next(chunks, _END_OF_STREAM)
+                if chunk is _END_OF_STREAM:
+                    return
+                yield chunk
+
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
+        config, lease = self._begin(config, options)
+        chunks: Any = super().astream(input, config, **options)
+        if lease is None:
+            async with aclosing(chunks):
+                async for chunk in chunks:
+                    yield chunk
+            return
+        try:
+            async with lease.ain_use():
+                if self._would_drop_a_finished_step(input, config, lease):
+                    await super().abulk_update_state(self._addressed(config), _CLOSE_STEP)
+            async with aclosing(chunks):
+                while True:
+                    async with lease.ain_use():
+                        chunk = await anext(chunks, _END_OF_STREAM)
+                    if chunk is _END_OF_STREAM:
+                        return
+                    yield chunk
+        finally:
+            await offload(lease.close)
+
+    def bulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
+        lease = self._lease(self._state_checkpointer(config), self._addressed(config))
+        with closing(lease), lease.in_use():
+            return super().bulk_update_state(config, supersteps)
+
+    async def abulk_update_state(self, config: RunnableConfig, supersteps: Any) -> RunnableConfig:
+        lease = self._lease(self._state_checkpointer(config), self._addressed(config))
+        try:
+            async with lease.ain_use():
+                return await super().abulk_update_state(config, supersteps)
+        finally:
+            await offload(lease.close)
+
+    def _begin(self, config: RunnableConfig | None, options: dict[str, Any]) -> tuple[RunnableConfig, Lease | None]:
+        """The config of a new run, and its lease if it needs one. Sets the run's durability in `options`."""
+        merged = self._addressed(config)
+        settings = merged["configurable"]
+        saver = self._resolve_checkpointer(merged) if settings.get("thread_id") not in (None, "") else None
+        options["durability"] = "sync" if saver else None
+        lease, held, patch = None, _callers_locks(), dict[str, Any]()
+        if saver is None:
+            patch[CONFIG_KEY_CHECKPOINTER] = None
+        elif CONFIG_KEY_TASK_ID not in settings:  # a subgraph works inside its parent's run
+            lease = self._lease(saver, merged)
+            held |= {lease.lock.key}
+            patch |= {CONFIG_KEY_CHECKPOINTER: fenced(lease), "thread_id": lease.thread_id}
+        return patch_configurable(config, patch | {_RUN: Run(kept=saver is not None, held=held)}), lease
+
+    def _addressed(self, config: RunnableConfig | None) -> RunnableConfig:
+        """The config with what `with_config` and a calling graph add to it."""
+        return ensure_config(self.config, config)
+
+    def _lease(self, saver: Saver, config: RunnableConfig) -> Lease:
+        settings = config["configurable"]
+        timeout = settings.get("busy_timeout", BUSY_TIMEOUT)
+        if not isinstance(timeout, int | float) or not timeout >= 0:
+            raise ValueError(f"busy_timeout is a number of seconds, 0 or more, not {timeout!r}.")
+        lease = Lease(saver, str(settings["thread_id"]), timeout)
+        if lease.lock.key in _callers_locks():
+            raise ThreadBusy(
+                f"Thread {lease.thread_id!r} is held by the run that made this call, so waiting cannot help. "
+                "Give the inner call another thread_id, or none."
+            )
+        return lease
+
+    def _would_drop_a_finished_step(self, input: Any, config: RunnableConfig, lease: Lease) -> bool:
+        """LangGraph discards, on new input, a step that ended just before a crash or a closed stream."""
+        if input is None or isinstance(input, Command) or lease.head is None:
+            return False
+        time_travel = self._addressed(config)["configurable"].get("checkpoint_id")
+        return not time_travel and any(not name.startswith("__") for _, name, _ in lease.head.pending_writes or ())
+
+
+def _callers_locks() -> frozenset[Any]:
+    caller: Run | None = (var_child_runnable_config.get() or {}).get("configurable", {}).get(_RUN)
+    return caller.held if caller else frozenset()
+
+
+def compile_agent(
+    builder: StateGraph[Any, Any, Any, Any],
+    *,
+    checkpointer: Checkpointer | bool | None,
+    store: BaseStore | None,
+    name: str | None,
+) -> Agent:
+    """Compile the graph. `True` and `False` mean what they mean for any LangGraph subgraph."""
+    saver = checkpointer if checkpointer is None or isinstance(checkpointer, bool) else open_saver(checkpointer)
+    compiled = builder.compile(checkpointer=saver, store=store, name=name)
+    attributes = {key: value for key, value in vars(compiled).items() if key != "__orig_class__"}
+    agent = Agent(memory=InMemorySaver(), **attributes)
+    vars(agent).update(attributes)  # those that `compile` sets after construction
+    return agent

@@ -1,0 +1,112 @@
+"""Threads in one SQLite file."""
+
+import sqlite3
+import time
+import weakref
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.checkpoint.sqlite import SqliteSaver
+
+from surecall.errors import StorageError
+from surecall.memory.bridge import AsyncBySync
+from surecall.memory.format import FORMAT_VERSION, Serializer, check_format
+
+LOCKED_SECONDS = 10.0
+_APPLICATION_ID = int.from_bytes(b"sure")
+_ADVICE = {
+    sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is unharmed.",
+    sqlite3.SQLITE_IOERR: "The disk may be full or failing; what was stored is unharmed.",
+    sqlite3.SQLITE_BUSY: "Another program is holding the file; close it and try again.",
+    sqlite3.SQLITE_CORRUPT: "Restore a backup, or move the file away to start afresh.",
+    sqlite3.SQLITE_NOTADB: "It is damaged or was never a thread file: name another path, or restore a backup.",
+    sqlite3.SQLITE_READONLY: "The file and its folder must be writable.",
+    sqlite3.SQLITE_CANTOPEN: "The file and its folder must be writable.",
+}
+
+
+class SqliteThreads(AsyncBySync, SqliteSaver):
+    """LangGraph's SQLite saver, made private, versioned, usable from async code and clear about its failures."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._explained():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not path.exists():  # opening and closing a live database would drop this process's locks on it
+                path.touch(mode=0o600)  # SQLite gives its side files the same mode
+            connection = sqlite3.connect(path, timeout=LOCKED_SECONDS, check_same_thread=False)
+            weakref.finalize(self, connection.close).atexit = False
+            SqliteSaver.__init__(self, connection, serde=Serializer())
+            self._prepare()
+
+    def _prepare(self) -> None:
+        owner, version, tables = self.conn.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if owner == _APPLICATION_ID:
+            check_format(version, str(self.path))
+        self.conn.executescript(
+            """
+            PRAGMA synchronous = FULL;  -- the record of a write's intent must outlive a power cut
+            PRAGMA secure_delete = ON;
+            PRAGMA wal_autocheckpoint = 100;
+            PRAGMA journal_size_limit = 524288;
+            """
+        )
+        if not tables:  # a database that is shared with an application keeps its own version and mode
+            self.path.chmod(0o600)
+            self.conn.executescript(
+                f"BEGIN IMMEDIATE; PRAGMA application_id = {_APPLICATION_ID};"
+                f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
+        self._create_tables()
+
+    def _create_tables(self) -> None:
+        """SQLite does not wait when two processes switch a new file to WAL together."""
+        deadline = time.monotonic() + LOCKED_SECONDS
+        while not self.is_setup:
+            try:
+                self.setup()
+            except sqlite3.OperationalError as error:
+                if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    @contextmanager
+    def _explained(self) -> Generator[None, None, None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            advice = _ADVICE.get(_code(error), "")
+            raise StorageError(f"Cannot use the thread file {self.path}: {error}. {advice}".strip()) from error
+        except OSError as error:
+            raise StorageError(f"Cannot use the thread file {self.path}: {error}.") from error
+
+    @contextmanager
+    def cursor(self, transaction: bool = True) -> Generator[sqlite3.Cursor, None, None]:
+        """Unlike the stock saver's, a failed transaction is rolled back, not committed in part."""
+        with self.lock, self._explained(), self.conn, closing(self.conn.cursor()) as cursor:
+            yield cursor
+
+    def list(self, config: RunnableConfig | None, **query: Any) -> Iterator[CheckpointTuple]:
+        """Read at once: a half-read listing would keep the connection from every other caller."""
+        return iter([*super().list(config, **query)])
+
+    def delete_thread(self, thread_id: str) -> None:
+        """`secure_delete` zeroes the thread's pages; emptying the log removes their older copies."""
+        super().delete_thread(thread_id)
+        with self.cursor() as cursor:
+            blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if blocked:
+            raise StorageError(
+                f"The thread is deleted, but another program is reading {self.path}, so its text is still in "
+                "the log beside it. Close that program and delete the thread again."
+            )
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
