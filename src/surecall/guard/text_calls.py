@@ -1,0 +1,132 @@
+"""Splits the text of a reply into prose, thinking and the calls that the model wrote as text."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from surecall.calls import RawCall, ToolSpec
+from surecall.guard.literals import MAX_CHARS
+
+if TYPE_CHECKING:
+    from surecall.guard.markup import Piece
+
+# All markup holds one of these. Without any, the parsers are not even imported.
+_HINT = re.compile(r"[<{\[`✿◁]|\w\(|~~~|>>>|Action|Thought|assistant[acf]|to=")
+# The end of a text that more characters could turn into markup.
+_OPEN_END = re.compile(
+    r"""(?: \]?<[^>\s][^>]*+ | \]?< | \[[^\]]*+ | \{.*+ | [`~\]>]++ | (?:assistant|commentary|function|to=)[\w .=]{0,20}
+    | ✿(?s:.*) | ◁.*+ | ^\**Action\b.*+(?:\s++\**A.*+)? | (?<!\S)\S*[^\s.!?…:] | (?<!\S)(?:>>>|call:)\S*+
+    | ^[ \t]*+[\w.-]*_[\w.-]*+:? )\s*+\Z""",
+    re.VERBOSE | re.MULTILINE,
+)
+_OPEN_START = re.compile(r"analysis|all\n|\s*+Thought ?:")
+
+
+@dataclass(frozen=True)
+class Reading:
+    prose: str  # for the user; with calls, only what comes before the first
+    thinking: str = ""
+    calls: list[RawCall] = field(default_factory=list)  # complete ones only, as written
+    broken: bool = False  # unquoted call markup is cut off or unreadable
+
+
+def read_text(text: str, tools: Mapping[str, ToolSpec], quoted: Sequence[str] = ()) -> Reading:
+    """Read a whole reply. A call that only repeats one in `quoted` (tool results, the user's text) stays prose."""
+    if not _HINT.search(text):
+        return Reading(text)
+    if len(text) > MAX_CHARS:
+        return Reading("", broken=True)
+    from surecall.guard.markup import find_pieces
+
+    pieces = _own_turn(text, [piece for piece in find_pieces(text, tools) if piece.kind != "unfinished"])
+    pieces = _without_quotes(text, pieces, tools, quoted)
+    if not pieces:
+        return Reading(text)
+    prose, calls, position, broken = [], [], 0, False
+    for piece in pieces:
+        if not calls and not broken:
+            prose += [text[position : piece.start], piece.text if piece.kind == "answer" else ""]
+        position = piece.end
+        if piece.kind == "broken" and not broken:
+            broken = True
+        if not broken:  # what follows broken markup may be the inside of one of its values
+            calls += piece.calls
+    if not calls and not broken:
+        prose.append(text[position:])
+    thinking = "\n".join(piece.text.strip() for piece in pieces if piece.kind == "thinking")
+    joined = "".join(prose)
+    return Reading(joined.rstrip() if prose[0].strip() else joined.strip(), thinking, calls, broken)
+
+
+def safe_length(partial: str, tools: Mapping[str, ToolSpec]) -> int:
+    """How many leading characters of an unfinished reply are sure to start its prose.
+
+    One thing cannot be foreseen: a `</think>` whose opening tag was in the prompt turns all before it into thinking.
+    """
+    if _OPEN_START.match(partial) or len(partial) > MAX_CHARS:
+        return 0
+    end = len(partial)
+    if _HINT.search(partial):
+        from surecall.guard.markup import find_pieces
+
+        first = next((piece for piece in find_pieces(partial, tools) if piece.kind != "observation"), None)
+        if first:
+            end = 0 if first.kind == "thinking_end" else first.start
+    if open_end := _OPEN_END.search(partial, max(0, len(partial.rstrip()) - 300)):
+        end = min(end, open_end.start())
+    return len(partial[:end].rstrip())
+
+
+def _own_turn(text: str, found: list["Piece"]) -> list["Piece"]:
+    """Settle where thinking began and where the model began to speak for someone else."""
+    from surecall.guard.markup import Piece
+
+    pieces: list[Piece] = []
+    has_thought = has_called = False
+    for piece in found:
+        if piece.kind == "thinking_end" and not has_thought:
+            pieces, has_called = [Piece("thinking", 0, piece.end, text=text[: piece.start])], False
+        elif piece.kind == "other_turn" or (piece.kind == "observation" and has_called):
+            return [*pieces, Piece(piece.kind, piece.start, len(text))]
+        elif piece.kind != "observation":
+            pieces.append(piece)
+        has_thought |= piece.kind in ("thinking", "thinking_end")
+        has_called |= piece.kind == "call"
+    return pieces
+
+
+def _without_quotes(
+    text: str, pieces: list["Piece"], tools: Mapping[str, ToolSpec], quoted: Sequence[str]
+) -> list["Piece"]:
+    """Leave out the pieces that stay in the prose: examples and repeats."""
+    from surecall.guard.quoting import CONTEXT_CHARS, Repeats, is_shown
+
+    repeats = Repeats(quoted, tools)
+    kept: list[Piece] = []
+    shown = False
+    for index, piece in enumerate(pieces):
+        previous = pieces[index - 1] if index else None
+        if piece.kind not in ("call", "broken", "answer"):
+            if not (shown and piece.kind in ("observation", "other_turn")):
+                kept.append(piece)
+            continue
+        before = text[max(previous.end if previous else 0, piece.start - CONTEXT_CHARS) : piece.start]
+        if before.strip() or not previous or previous.kind not in ("call", "broken"):  # a run is judged as one
+            after = "" if piece.kind == "broken" and piece.form == "bare" else _prose_after(text, pieces, index)
+            shown = is_shown(piece, before, after[:CONTEXT_CHARS], tools)
+        if any(map(repeats.holds, piece.calls)):
+            shown = True
+        if not shown:
+            kept.append(piece)
+    return kept
+
+
+def _prose_after(text: str, pieces: list["Piece"], index: int) -> str:
+    """The first prose after this piece and those that touch it."""
+    for index in range(index, len(pieces)):
+        following = pieces[index + 1] if index + 1 < len(pieces) else None
+        between = text[pieces[index].end : following.start if following else len(text)]
+        if between.strip() or not following or following.kind not in ("call", "noise"):
+            return between
+    return ""
