@@ -18,10 +18,9 @@ from langgraph.types import Command, StateUpdate
 from surecall.errors import ThreadBusy
 from surecall.memory.bridge import Saver, offload
 from surecall.memory.fence import fenced
-from surecall.memory.lease import Lease
+from surecall.memory.lease import BUSY_TIMEOUT, Lease
 from surecall.memory.savers import Checkpointer, open_saver
 
-BUSY_TIMEOUT = 30.0
 _RUN = "__surecall_run"  # LangGraph keeps keys that start with two underscores out of checkpoints
 _END_OF_STREAM = object()
 _CLOSE_STEP = [[StateUpdate(None, END)]]  # applies the writes of finished nodes and drops the other nodes
@@ -72,17 +71,19 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
 
     async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
         config, lease = self._begin(config, options)
-        chunks: Any = super().astream(input, config, **options)
+        astream: Any = super().astream
         if lease is None:
-            async with aclosing(chunks):
+            async with aclosing(astream(input, config, **options)) as chunks:
                 async for chunk in chunks:
                     yield chunk
             return
         try:
             async with lease.ain_use():
-                if self._would_drop_a_finished_step(input, config, lease):
+                if await _is_a_servers_retry(config, lease):
+                    input, config = None, patch_configurable(config, {"checkpoint_id": None})
+                elif self._would_drop_a_finished_step(input, config, lease):
                     await super().abulk_update_state(self._addressed(config), _CLOSE_STEP)
-            async with aclosing(chunks):
+            async with aclosing(astream(input, config, **options)) as chunks:
                 while True:
                     async with lease.ain_use():
                         chunk = await anext(chunks, _END_OF_STREAM)
@@ -143,6 +144,22 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
             return False
         time_travel = self._addressed(config)["configurable"].get("checkpoint_id")
         return not time_travel and any(not name.startswith("__") for _, name, _ in lease.head.pending_writes or ())
+
+
+async def _is_a_servers_retry(config: RunnableConfig, lease: Lease) -> bool:
+    """A server sends a dead worker's run again, input and all. Taken twice, it could repeat or approve a write."""
+    settings = config["configurable"]
+    if lease.head is None or "langgraph_auth_user" not in settings or not settings.get("run_id"):
+        return False
+    run_id = str(settings["run_id"])
+    if lease.head.metadata.get("run_id") == run_id:
+        return True
+    thread: RunnableConfig = {"configurable": {"thread_id": lease.thread_id, "checkpoint_ns": ""}}
+    if [checkpoint async for checkpoint in lease.saver.alist(thread, filter={"run_id": run_id}, limit=1)]:
+        raise ThreadBusy(
+            f"This run was cut short, and thread {lease.thread_id!r} has moved on since. It is not repeated."
+        )
+    return False
 
 
 def _callers_locks() -> frozenset[Any]:

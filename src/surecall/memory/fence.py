@@ -19,12 +19,12 @@ class Fenced(AsyncBySync, Forwarder):
         self.lease = lease
 
     def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
-        with self.lease.in_use() as held:
+        with self.lease.in_use(writing=True) as held:
             self.lease.own_checkpoints.add(checkpoint["id"])
             return self.saver.put(config, checkpoint, *args, **kwargs) if held else config
 
     def put_writes(self, config: RunnableConfig, writes: Writes, task_id: str, task_path: str = "") -> None:
-        with self.lease.in_use() as held:
+        with self.lease.in_use(writing=True) as held:
             if held:
                 self.saver.put_writes(config, writes, task_id, task_path)
                 self._note_if_last(config, writes, task_id)
@@ -49,12 +49,12 @@ class AsyncFenced(Fenced):
         return await self.saver.aget_delta_channel_history(config=config, channels=channels)
 
     async def aput(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
-        async with self.lease.ain_use() as held:
+        async with self.lease.ain_use(writing=True) as held:
             self.lease.own_checkpoints.add(checkpoint["id"])
             return await self.saver.aput(config, checkpoint, *args, **kwargs) if held else config
 
     async def aput_writes(self, config: RunnableConfig, writes: Writes, task_id: str, task_path: str = "") -> None:
-        async with self.lease.ain_use() as held:
+        async with self.lease.ain_use(writing=True) as held:
             if held:
                 await self.saver.aput_writes(config, writes, task_id, task_path)
                 self._note_if_last(config, writes, task_id)

@@ -10,15 +10,17 @@ import random
 import threading
 import time
 from collections.abc import AsyncGenerator, Generator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.checkpoint.base import id as ids
 
 from surecall.errors import ThreadBusy
 from surecall.memory.bridge import Saver, offload
 from surecall.memory.locks import lock_for
 
+BUSY_TIMEOUT = 30.0
 IDLE_SECONDS = 2.0
 
 
@@ -30,80 +32,93 @@ class Lease:
         self.own_checkpoints: set[str | None] = set()
         self.finished = False  # the run's last step is stored, so losing the thread loses nothing
         self._latest: RunnableConfig = {"configurable": {"thread_id": thread_id, "checkpoint_ns": ""}}
-        self._mutex = threading.RLock()
+        self._locking = threading.Lock()  # may be held through a database call
+        self._counting = threading.Lock()  # never is, so an event loop can take it
         self._held = self._checked = self._closed = False
         self._users = 0
         self._last_used = time.monotonic()
 
     @contextmanager
-    def in_use(self) -> Generator[bool, None, None]:
-        """Hold the thread for a piece of work. Gives False if a finished run has lost it; others get ThreadBusy."""
+    def locked(self, *, writing: bool = False) -> Generator[None, None, None]:
         with self._counted():
             for pause in self._pauses():
-                if self._try_acquire():
+                if self._holds(writing) or self._try_acquire():
                     break
                 time.sleep(pause)
+            yield
+
+    @contextmanager
+    def in_use(self, *, writing: bool = False) -> Generator[bool, None, None]:
+        """Hold the thread for a piece of work. Gives False if a finished run has lost it; others get ThreadBusy."""
+        with self.locked(writing=writing):
             yield self._checked or (self._held and self._check(self.saver.get_tuple(self._latest)))
 
     @asynccontextmanager
-    async def ain_use(self) -> AsyncGenerator[bool, None]:
+    async def ain_use(self, *, writing: bool = False) -> AsyncGenerator[bool, None]:
         with self._counted():
             for pause in self._pauses():
-                if (self._held and not self.lock.can_be_lost) or await offload(self._try_acquire):
+                if self._holds(writing) or await offload(self._try_acquire):
                     break
                 await asyncio.sleep(pause)
             yield self._checked or (self._held and self._check(await self.saver.aget_tuple(self._latest)))
 
     def close(self) -> None:
         """End the lease, once any write still under way has ended."""
-        with self._mutex:
-            self._closed = True
-            if not self._users:
-                self._release()
+        self._closed = True
+        self.release_if_idle()
 
     def release_if_idle(self) -> None:
-        if self._mutex.acquire(blocking=False):
-            try:
-                if not self._users and time.monotonic() - self._last_used > IDLE_SECONDS:
-                    self._release()
-            finally:
-                self._mutex.release()
+        if self._users:
+            return
+        with self._locking:
+            with self._counting:
+                idle = self._closed or time.monotonic() - self._last_used > IDLE_SECONDS
+                if self._users or not idle or not self._held:
+                    return
+                self._held = self._checked = False
+            _watcher.leases.discard(self)
+            self.lock.release()
 
     @contextmanager
     def _counted(self) -> Generator[None, None, None]:
-        with self._mutex:
+        with self._counting:
             self._users += 1
         try:
             yield
         finally:
-            with self._mutex:
+            with self._counting:
                 self._users -= 1
                 self._last_used = time.monotonic()
-                if self._closed:
-                    self.close()
+            if self._closed:
+                self.release_if_idle()
 
     def _pauses(self) -> Generator[float, None, None]:
         """The pause after each failed attempt, uneven so that waiters do not keep colliding."""
         deadline = time.monotonic() + self.timeout
-        yield 0.001
-        while not self.finished:
+        while True:
             yield random.uniform(0.002, 0.03)
+            if self.finished:
+                return
             if time.monotonic() >= deadline:
                 raise ThreadBusy(
                     f"Thread {self.thread_id!r} is still in use by another run after {self.timeout:g} s. "
                     "Try again when it ends, or raise `busy_timeout` in the run's `configurable`."
                 )
 
+    def _holds(self, writing: bool) -> bool:
+        """Whether the lock is known to be held, without asking the database."""
+        return self._held and not (writing and self.lock.can_be_lost)
+
     def _try_acquire(self) -> bool:
-        with self._mutex:
+        with self._locking:
             if self._held and self.lock.is_lost():
-                self._release()
+                self._held = self._checked = False
+                self.lock.release()
             if not self._held:
                 if self._closed:
                     raise ThreadBusy(f"The run on thread {self.thread_id!r} has ended and can store nothing more.")
                 self._held = self.lock.try_acquire()
-                if self._held:
-                    _watcher.watch(self)
+                (_watcher.watch if self._held else _watcher.leases.discard)(self)
             return self._held
 
     def _check(self, latest: CheckpointTuple | None) -> bool:
@@ -111,6 +126,8 @@ class Lease:
         if not self.own_checkpoints:
             self.head = latest
             self.own_checkpoints.add(latest_id)
+            if latest_id:
+                _sort_new_checkpoints_after(latest_id)
         self._checked = latest_id in self.own_checkpoints
         if not self._checked and not self.finished:
             raise ThreadBusy(
@@ -119,11 +136,17 @@ class Lease:
             )
         return self._checked
 
-    def _release(self) -> None:
-        if self._held:
-            self._held = self._checked = False
-            _watcher.leases.discard(self)
-            self.lock.release()
+
+@contextmanager
+def holding(saver: Saver, thread_id: str) -> Generator[None, None, None]:
+    """Keep runs off a thread for a moment."""
+    with closing(Lease(saver, str(thread_id), BUSY_TIMEOUT)) as lease, lease.locked():
+        yield
+
+
+def _sort_new_checkpoints_after(checkpoint_id: str) -> None:
+    """Ids come from the clock and the highest is the latest, so a machine whose clock is behind would write unseen."""
+    ids._last_v6_timestamp = max(ids._last_v6_timestamp or 0, ids.UUID(checkpoint_id).time)
 
 
 class _Watcher:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Hashable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -82,6 +83,8 @@ class FileThreadLock(ThreadLock):
         return True
 
     def _release_shared(self) -> None:
+        with suppress(OSError):  # Windows cannot remove an open file; filelock notices one that was removed
+            self._path.unlink()
         self._file.release()
 
 

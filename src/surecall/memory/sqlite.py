@@ -1,10 +1,13 @@
 """Threads in one SQLite file."""
 
+import os
 import sqlite3
+import threading
 import time
 import weakref
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +18,16 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from surecall.errors import StorageError
 from surecall.memory.bridge import AsyncBySync
 from surecall.memory.format import FORMAT_VERSION, Serializer, check_format
+from surecall.memory.lease import holding
 
 LOCKED_SECONDS = 10.0
 _APPLICATION_ID = int.from_bytes(b"sure")
+_SETTINGS = """
+    PRAGMA synchronous = FULL;  -- the record of a write's intent must outlive a power cut
+    PRAGMA secure_delete = ON;
+    PRAGMA wal_autocheckpoint = 100;
+    PRAGMA journal_size_limit = 524288;
+"""
 _ADVICE = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is unharmed.",
     sqlite3.SQLITE_IOERR: "The disk may be full or failing; what was stored is unharmed.",
@@ -34,14 +44,28 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.serde = Serializer()
+        self.lock = threading.Lock()
+        self.is_setup = False
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not path.exists():  # opening and closing a live database would drop this process's locks on it
                 path.touch(mode=0o600)  # SQLite gives its side files the same mode
-            connection = sqlite3.connect(path, timeout=LOCKED_SECONDS, check_same_thread=False)
-            weakref.finalize(self, connection.close).atexit = False
-            SqliteSaver.__init__(self, connection, serde=Serializer())
             self._prepare()
+        _savers.add(self)
+
+    @cached_property
+    def conn(self) -> sqlite3.Connection:  # type: ignore[override]
+        connection = sqlite3.connect(self.path, timeout=LOCKED_SECONDS, check_same_thread=False)
+        connection.executescript(_SETTINGS)
+        return connection
+
+    def close(self) -> None:
+        """Close the file, which folds its log into it. The next call opens it again."""
+        if connection := vars(self).pop("conn", None):
+            connection.close()
+
+    __del__ = close
 
     def _prepare(self) -> None:
         owner, version, tables = self.conn.execute(
@@ -49,14 +73,6 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
         ).fetchone()
         if owner == _APPLICATION_ID:
             check_format(version, str(self.path))
-        self.conn.executescript(
-            """
-            PRAGMA synchronous = FULL;  -- the record of a write's intent must outlive a power cut
-            PRAGMA secure_delete = ON;
-            PRAGMA wal_autocheckpoint = 100;
-            PRAGMA journal_size_limit = 524288;
-            """
-        )
         if not tables:  # a database that is shared with an application keeps its own version and mode
             self.path.chmod(0o600)
             self.conn.executescript(
@@ -98,7 +114,8 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
 
     def delete_thread(self, thread_id: str) -> None:
         """`secure_delete` zeroes the thread's pages; emptying the log removes their older copies."""
-        super().delete_thread(thread_id)
+        with holding(self, thread_id):
+            super().delete_thread(thread_id)
         with self.cursor() as cursor:
             blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if blocked:
@@ -110,3 +127,17 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
 
 def _code(error: sqlite3.Error) -> int:
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def _close_before_fork() -> None:
+    """A connection carried across a fork has none of the file locks that it believes it has."""
+    for saver in list(_savers):
+        _forking.enter_context(saver.lock)
+        saver.close()
+
+
+_savers: weakref.WeakSet[SqliteThreads] = weakref.WeakSet()
+_forking = ExitStack()
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_before_fork, after_in_parent=_forking.close, after_in_child=_forking.close)

@@ -28,6 +28,8 @@ def _thread_ids(saver: Any) -> set[str]:
         with saver.cursor(transaction=False) as cursor:
             return {thread_id for (thread_id,) in cursor.execute(_THREAD_IDS)}
     if "PostgresSaver" in kind_of(saver):
-        with saver._cursor() as cursor:
+        from surecall.memory.postgres_connection import explained
+
+        with explained(), saver._cursor() as cursor:
             return {row["thread_id"] for row in cursor.execute(_THREAD_IDS)}
     return {checkpoint.config["configurable"]["thread_id"] for checkpoint in saver.list(None)}
