@@ -3,12 +3,18 @@
 import asyncio
 import os
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
+from contextvars import ContextVar, copy_context
 from functools import cache
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Inbox = SimpleQueue[Callable[[], None]]
+
 _starting = threading.Lock()
+_this_thread = threading.local()
+_waiter: ContextVar[tuple[int, Inbox] | None] = ContextVar("surecall_waiter", default=None)
 
 
 @cache
@@ -29,13 +35,41 @@ def background_loop() -> asyncio.AbstractEventLoop:
 
 
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
-    """Run a coroutine in the caller's context and wait for it. Ctrl-C cancels it."""
-    future = asyncio.run_coroutine_threadsafe(coroutine, background_loop())
+    """Run a coroutine in the caller's context and wait for it, doing meanwhile the jobs that need this thread.
+
+    Ctrl-C cancels it and lets it wind up, so that no lock is released under a running write. A second one does not wait.
+    """
+    loop = background_loop()
+    if asyncio._get_running_loop() is loop:
+        coroutine.close()
+        raise RuntimeError("A sync call from an async tool would wait for itself. Use `await agent.ainvoke(...)`.")
+    inbox: Inbox = vars(_this_thread).setdefault("inbox", SimpleQueue())
+    context = copy_context()
+    context.run(_waiter.set, (threading.get_ident(), inbox))
+    tasks: list[asyncio.Task[T]] = []
+
+    def start() -> None:
+        tasks.append(loop.create_task(coroutine, context=context))
+        tasks[0].add_done_callback(lambda _: inbox.put(lambda: None))
+
+    def serve() -> None:
+        while not (tasks and tasks[0].done()):
+            inbox.get()()
+
+    loop.call_soon_threadsafe(start)
     try:
-        return future.result()
+        serve()
     except BaseException:
-        future.cancel()
+        loop.call_soon_threadsafe(lambda: tasks[0].cancel())
+        serve()
         raise
+    return tasks[0].result()
+
+
+def waiting_inbox(thread_id: int) -> Inbox | None:
+    """Where to put a job for that thread, if it is the one that waits in `run_sync` for the running code."""
+    waiter = _waiter.get()
+    return waiter[1] if waiter and waiter[0] == thread_id else None
 
 
 async def on_background_loop(coroutine: Coroutine[Any, Any, T]) -> T:

@@ -1,0 +1,126 @@
+"""What a call ends with: a message that is safe to show to the model and to store."""
+
+import traceback
+from dataclasses import dataclass, replace
+from typing import Any
+
+from langchain_core.messages import ToolMessage, convert_to_messages
+from langchain_core.tools import ToolException
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.types import Command
+from pydantic import ValidationError
+
+from surecall.calls import Call
+from surecall.masking import mask, mask_known
+from surecall.tooling.definition import logger
+from surecall.tooling.functions import error_lines
+from surecall.tooling.injection import MissingInjection
+from surecall.tooling.results import reports_failure, to_text
+from surecall.tooling.sqlite_owner import owner_named_in
+
+LONGEST_ERROR = 500
+_SQLITE_ADVICE = (
+    "This tool's sqlite3 connection belongs to a thread that is not running the agent. "
+    "The application must open it with check_same_thread=False, or inside the tool."
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    message: ToolMessage
+    command: Command[Any] | None = None  # without this call's ToolMessage
+    timed_out: bool = False
+
+
+def returned(call: Call, result: Any) -> Outcome:
+    command, artifact, failed = None, None, False
+    if isinstance(result, list) and result and all(isinstance(item, Command | ToolMessage) for item in result):
+        result = _merged(result)
+    if isinstance(result, Command):
+        result, command = _split(result)
+    if isinstance(result, ToolMessage):
+        result, artifact, failed = result.content, result.artifact, result.status == "error"
+    text = to_text(result)
+    failed = failed or reports_failure(text)
+    return Outcome(_message(call, mask(text) if failed else mask_known(text), failed, artifact), command)
+
+
+def raised(call: Call, error: BaseException) -> Outcome:
+    # As text, since a handler would format `exc_info` unmasked.
+    logger.error("The tool %s raised:\n%s", call["name"], mask("".join(traceback.format_exception(error))))
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    line = " ".join(mask(to_text(_summary(error))).split())
+    line = line if len(line) <= LONGEST_ERROR else f"{line[:LONGEST_ERROR]}…"
+    # The tool's own request ran out of time, so it may have gone through.
+    gave_up_waiting = any("Timeout" in kind.__name__ for kind in type(error).__mro__)
+    timed_out = gave_up_waiting or isinstance(error, AnswerLost)
+    return Outcome(_message(call, f"Error: {line}", failed=True), timed_out=timed_out)
+
+
+def overran(call: Call, seconds: float | None) -> Outcome:
+    text = f"Error: {call['name']} timed out after {seconds:g} s."
+    return Outcome(_message(call, text, failed=True), timed_out=True)
+
+
+class AnswerLost(ToolException):
+    """A request was sent and no answer came, so nobody knows whether it took effect."""
+
+
+def _summary(error: BaseException) -> str:
+    if isinstance(error, ValidationError):
+        return "; ".join(error_lines(error))
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
+    if owner_named_in(text):
+        return _SQLITE_ADVICE
+    if text and isinstance(error, ToolException | MissingInjection):
+        return text
+    return f"{type(error).__name__}: {text}" if text else type(error).__name__
+
+
+def _message(call: Call, text: str, failed: bool, artifact: Any = None) -> ToolMessage:
+    return ToolMessage(
+        text,
+        name=call["name"],
+        tool_call_id=call["id"],
+        status="error" if failed else "success",
+        artifact=artifact if artifact is None or _is_storable(call, artifact) else None,
+    )
+
+
+def _is_storable(call: Call, artifact: Any) -> bool:
+    try:
+        stored = JsonPlusSerializer().dumps_typed(artifact)[1].decode(errors="replace")
+    except Exception:
+        logger.warning("The artifact of %s is left out: a %s cannot be stored.", call["name"], type(artifact).__name__)
+        return False
+    if mask_known(stored) != stored:
+        logger.warning("The artifact of %s is left out: it holds a secret.", call["name"])
+        return False
+    return True
+
+
+def _messages_of(command: Command[Any]) -> list[Any]:
+    messages = command.update.get("messages", []) if isinstance(command.update, dict) else []
+    return convert_to_messages(messages if isinstance(messages, list) else [messages])
+
+
+def _split(command: Command[Any]) -> tuple[ToolMessage | None, Command[Any]]:
+    messages = _messages_of(command)
+    answer = next((message for message in messages if isinstance(message, ToolMessage)), None)
+    if answer is None or not isinstance(command.update, dict):
+        return None, command
+    update = {key: value for key, value in command.update.items() if key != "messages"}
+    if others := [message for message in messages if message is not answer]:
+        update["messages"] = others
+    return answer, replace(command, update=update)
+
+
+def _merged(outputs: list[Any]) -> Command[Any]:
+    commands = [item if isinstance(item, Command) else Command(update={"messages": [item]}) for item in outputs]
+    update = {key: value for command in commands for key, value in dict(command.update or {}).items()}
+    update["messages"] = [message for command in commands for message in _messages_of(command)]
+    return replace(next((command for command in commands if command.goto), commands[0]), update=update)

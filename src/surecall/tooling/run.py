@@ -1,0 +1,108 @@
+"""Running one call: on the right thread, within its time, and ending in a message whatever happens."""
+
+import asyncio
+import inspect
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from langgraph.errors import GraphBubbleUp
+
+from surecall.calls import Call
+from surecall.tooling import threads
+from surecall.tooling.definition import Tool
+from surecall.tooling.outcome import Outcome, overran, raised, returned
+from surecall.tooling.results import MAX_ITEMS
+from surecall.tooling.scope import Scope, running_key
+from surecall.tooling.sqlite_owner import foreign_owner
+
+__all__ = ["Outcome", "run_tool"]
+
+
+async def run_tool(tool: Tool, call: Call, scope: Scope) -> Outcome:
+    """Raises only for cancellation and for LangGraph's own signals, such as `interrupt()`."""
+    run = _Run(tool, deepcopy(call), scope)  # the tool may change its arguments, and the history holds them
+    loop = asyncio.get_running_loop()
+    started = loop.time()
+    task = loop.create_task(run.outcome())
+    try:
+        await asyncio.wait([task], timeout=tool.timeout)
+    except asyncio.CancelledError:
+        # A thread cannot be stopped. Whoever holds the conversation must keep it until the write has ended.
+        if not (run.job and tool.writes is not False and not run.job.cancel()):
+            task.cancel()
+        while tool.writes is not False and not task.done():
+            left = None if tool.timeout is None else started + tool.timeout - loop.time()
+            if left is not None and left <= 0:
+                break
+            with suppress(asyncio.CancelledError):
+                await asyncio.wait([task], timeout=left)
+        raise
+    finally:
+        overdue = task.cancel()
+    return overran(call, tool.timeout) if overdue else task.result()
+
+
+class _Run:
+    def __init__(self, tool: Tool, call: Call, scope: Scope) -> None:
+        self.target, self.call, self.scope = tool.target, call, scope
+        self.job: Future[Any] | None = None
+
+    async def outcome(self) -> Outcome:
+        running_key.set(self.scope.key)
+        try:
+            result = await (self._on_loop() if self.target.is_async else self._on_thread())
+            return result if isinstance(result, Outcome) else await self._awaited(result)
+        except (GraphBubbleUp, KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as error:  # also SystemExit, which would stop the loop
+            task = asyncio.current_task()
+            interrupted = self.job is not None or (task is not None and task.cancelling())
+            if isinstance(error, asyncio.CancelledError) and interrupted:
+                raise
+            return raised(self.call, error)
+
+    async def _on_loop(self) -> Any:
+        owner = foreign_owner(self.target.function)
+        if owner and (inbox := threads.reserve(owner)):
+            return await self._wait(threads.submit(lambda: asyncio.run(self._awaited(self._start())), inbox))
+        return self._start()
+
+    async def _on_thread(self) -> Any:
+        # Only another thread can tell whether a connection is bound to this one.
+        result = await self._wait(threads.submit(lambda: foreign_owner(self.target.function) or self._start()))
+        if not isinstance(result, int):
+            return result
+        if result == threading.get_ident():
+            return self._start()
+        return await self._wait(threads.submit(self._start, threads.reserve(result)))
+
+    async def _wait(self, job: Future[Any]) -> Any:
+        self.job = job
+        result = await asyncio.wrap_future(job)
+        self.job = None
+        return result
+
+    def _start(self) -> Any:
+        """An outcome, or something to await. A generator or a cursor is read here, on the tool's thread."""
+        try:
+            result = self.target.start(self.call, self.scope)
+            return result if inspect.isawaitable(result) or inspect.isasyncgen(result) else returned(self.call, result)
+        except (GraphBubbleUp, KeyboardInterrupt):
+            raise
+        except BaseException as error:  # here, since a future cannot carry StopIteration
+            return raised(self.call, error)
+
+    async def _awaited(self, result: Any) -> Outcome:
+        if inspect.isawaitable(result):
+            result = await result
+        if inspect.isasyncgen(result):
+            items = []
+            async for item in result:
+                items.append(item)
+                if len(items) > MAX_ITEMS:
+                    break
+            result = iter(items)
+        return result if isinstance(result, Outcome) else returned(self.call, result)
