@@ -1,0 +1,118 @@
+"""Which files of a folder are documents, and their text, page by page."""
+
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".pdf")
+MAX_FILE_BYTES = 50_000_000
+MAX_CHARACTERS = 5_000_000
+PAGE_CHARACTERS = 3000  # text files have no pages of their own
+
+
+class Unreadable(Exception):
+    """The message says why a file gives no text."""
+
+
+def stamps(root: Path) -> dict[str, str]:
+    """Each document's path in the folder, with a stamp that changes when the file does. Links are never followed."""
+    found: dict[str, str] = {}
+    folders = [""]
+    while folders:
+        prefix = folders.pop()
+        for entry in _entries(root / prefix):
+            name = entry.name
+            if name.startswith(".") or not (name.isascii() or _is_unicode(name)):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(f"{prefix}{name}/")
+            elif name.lower().endswith(SUFFIXES) and entry.is_file(follow_symlinks=False):
+                try:
+                    status = entry.stat(follow_symlinks=False)
+                except OSError:  # deleted since the listing
+                    continue
+                found[prefix + name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return found
+
+
+def pages(root: Path, name: str) -> list[str]:
+    path = root / name
+    try:
+        if path.resolve() != path:  # it became a link after the folder was listed
+            raise Unreadable("it is a link")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise Unreadable(f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
+        content = path.read_bytes()
+    except OSError as error:
+        raise Unreadable(error.strerror) from error
+    return _pdf_pages(content) if name.lower().endswith(".pdf") else _text_pages(content)
+
+
+def pieces(text: str, size: int) -> Iterator[str]:
+    """Cut at a paragraph, line, sentence or word end, whichever is the first to leave a piece over half full."""
+    start = 0
+    while start < len(text):
+        end = start + size
+        if end < len(text):
+            cuts = (text.rfind(mark, start + size // 2, end) + 1 for mark in ("\n\n", "\n", ". ", " "))
+            end = next(filter(None, cuts), end)
+        yield text[start:end]
+        start = end
+
+
+def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
+    with suppress(OSError), os.scandir(folder) as entries:  # a subfolder that we may not list
+        yield from entries
+
+
+def _is_unicode(name: str) -> bool:
+    """SQLite cannot store a name that holds undecodable bytes."""
+    return not re.search("[\ud800-\udfff]", name)
+
+
+def _text_pages(content: bytes) -> list[str]:
+    from charset_normalizer import from_bytes
+
+    decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=float("inf")).best()
+    if decoded is None or "\0" in str(decoded):
+        raise Unreadable("not text; save it as UTF-8")
+    _check_length(len(str(decoded)))
+    return list(pieces(_tidy(str(decoded)), PAGE_CHARACTERS)) or [""]
+
+
+def _pdf_pages(content: bytes) -> list[str]:
+    from pypdf import PdfReader
+    from pypdf.errors import FileNotDecryptedError
+
+    texts, length = [], 0
+    try:
+        for page in PdfReader(io.BytesIO(content)).pages:
+            # NFKC opens the ligatures of typeset text, so that "ﬁnal" is found as "final".
+            text = re.sub(
+                "[\ufb00-\ufb06]", lambda joined: unicodedata.normalize("NFKC", joined[0]), page.extract_text()
+            )
+            texts.append(_tidy(re.sub("[\0\ud800-\udfff]", "", text)))
+            _check_length(length := length + len(text))
+    except Unreadable:
+        raise
+    except FileNotDecryptedError:
+        raise Unreadable("protected by a password") from None
+    except Exception as error:  # a damaged file can make pypdf raise nearly anything
+        raise Unreadable("a damaged PDF") from error
+    if not any(texts):
+        raise Unreadable("a PDF with no text, probably a scan")
+    return texts
+
+
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise Unreadable(f"longer than {MAX_CHARACTERS:,} characters")
+
+
+def _tidy(text: str) -> str:
+    lines = unicodedata.normalize("NFC", text).removeprefix("\ufeff").splitlines()
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in lines)).strip()

@@ -1,0 +1,1 @@
+"""The applications' own tools. Add yours here."""
