@@ -11,7 +11,8 @@ from langchain_core.runnables.config import var_child_runnable_config
 from langgraph._internal._config import ensure_config, patch_configurable
 from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_TASK_ID
 from langgraph.checkpoint.memory import InMemorySaver
-from langgraph.graph.state import END, CompiledStateGraph, StateGraph
+from langgraph.constants import END
+from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.store.base import BaseStore
 from langgraph.types import Command, StateUpdate
 
@@ -52,7 +53,7 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
             return self.memory
         return super()._resolve_checkpointer(config)
 
-    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:  # type: ignore[override]
+    def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
         config, lease = self._begin(config, options)
         chunks: Any = super().stream(input, config, **options)
         if lease is None:
@@ -69,7 +70,7 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
                     return
                 yield chunk
 
-    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:  # type: ignore[override]
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
         config, lease = self._begin(config, options)
         astream: Any = super().astream
         if lease is None:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import ERROR, NULL_TASK_ID
+from langgraph._internal._constants import ERROR, NULL_TASK_ID, TASKS
 from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
 
 from surecall.memory.bridge import AsyncBySync, Forwarder, Histories, Saver, Writes
@@ -32,7 +32,7 @@ class Fenced(AsyncBySync, Forwarder):
     def _note_if_last(self, config: RunnableConfig, writes: Writes, task_id: str) -> None:
         """A node that names no next one has ended the run, or paused it for approval."""
         if task_id != NULL_TASK_ID and not config["configurable"].get("checkpoint_ns"):
-            self.lease.finished = not any(name == ERROR or name.startswith("branch:to:") for name, _ in writes)
+            self.lease.finished = not any(name.startswith((ERROR, TASKS, "branch:to:")) for name, _ in writes)
 
 
 class AsyncFenced(Fenced):

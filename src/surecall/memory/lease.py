@@ -146,7 +146,8 @@ def holding(saver: Saver, thread_id: str) -> Generator[None, None, None]:
 
 def _sort_new_checkpoints_after(checkpoint_id: str) -> None:
     """Ids come from the clock and the highest is the latest, so a machine whose clock is behind would write unseen."""
-    ids._last_v6_timestamp = max(ids._last_v6_timestamp or 0, ids.UUID(checkpoint_id).time)
+    latest = max(ids._last_v6_timestamp or 0, ids.UUID(checkpoint_id).time)
+    ids._last_v6_timestamp = latest  # type: ignore[assignment]
 
 
 class _Watcher:

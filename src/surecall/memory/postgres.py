@@ -48,7 +48,7 @@ class PostgresThreads(AsyncBySync, PostgresSaver):
                 open=False,
             )
             if self._pools.setdefault(pid, pool) is pool:
-                weakref.finalize(self, lambda: os.getpid() == pid and pool.close(timeout=0))
+                weakref.finalize(self, lambda: pool.close() if os.getpid() == pid else None)
         return self._pools[pid]
 
     @contextmanager

@@ -65,7 +65,7 @@ def _check_redis(url: str) -> None:
             client.ping()
     except (ValueError, redis.RedisError) as error:
         raise ValueError(
-            f"Cannot use Redis ({type(error).__name__}). Check that it is running, and REDIS_URL={_EXAMPLES['REDIS_URL']}."
+            f"Cannot use Redis ({type(error).__name__}). Check that it is running, and REDIS_URL."
         ) from None
 
 
