@@ -37,7 +37,7 @@ def background_loop() -> asyncio.AbstractEventLoop:
 def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine in the caller's context and wait for it, doing meanwhile the jobs that need this thread.
 
-    Ctrl-C cancels it and lets it wind up, so that no lock is released under a running write. A second one does not wait.
+    Ctrl-C cancels it and lets it wind up, so that no lock is freed under a running write. A second one ends the wait.
     """
     loop = background_loop()
     if asyncio._get_running_loop() is loop:

@@ -102,7 +102,7 @@ def function_target(function: Callable[..., Any], offered: frozenset[str] | None
     except PydanticUserError as error:
         cause = error.message.partition(". ")[0]
         raise ValueError(
-            f"a model cannot write one of its parameters ({cause}). Give it a JSON type, or set its value with functools.partial"
+            f"no model can write a parameter ({cause}). Change its type, or set it with functools.partial"
         ) from None
     return FunctionTarget(function, parameters, injectors, arguments, lacks_self)
 

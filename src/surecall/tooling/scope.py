@@ -20,7 +20,7 @@ class Scope:
 
 
 def idempotency_key() -> str:
-    """A key for the running call that stays the same across resumes and crashes. Give it to the service you write to."""
+    """A key for the running call, the same across resumes and crashes. Give it to the service you write to."""
     try:
         return running_key.get()
     except LookupError:
