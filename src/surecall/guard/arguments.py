@@ -11,9 +11,9 @@ from surecall.calls import ToolSpec
 from surecall.guard.coercion import Fitter
 from surecall.guard.envelopes import ARGUMENT_KEYS, ENVELOPE_KEYS, NAME_KEYS
 from surecall.guard.literals import MAX_CHARS, MAX_DEPTH, TOO_DEEP, Cursor, Unreadable, as_dict, read_float
-from surecall.guard.names import resolve_name
+from surecall.guard.names import resolve_name, same_names
 from surecall.guard.scalars import is_null_word
-from surecall.guard.validation import MAX_PROBLEMS, Path, label, schema_problems
+from surecall.guard.validation import MAX_PROBLEMS, Path, label, limit_work, schema_problems
 
 MAX_VALUES = 100_000
 
@@ -21,7 +21,7 @@ _TOO_BIG = f"they hold more than {MAX_CHARS:,} characters or {MAX_VALUES:,} valu
 _WRAPPING = re.compile(r"(?:[\s\ufeff;]++|`++(?:json)?|</?[\w|｜▁:]{1,40}>)*+")
 _KEYWORDS = re.compile(r"\(?\s*+(?=\w++\s*+=)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_WRAPPER_KEYS = {*ARGUMENT_KEYS, "properties", "function"}
+_WRAPPER_KEYS = {*ARGUMENT_KEYS, "properties", "function", "data", "payload", "request", "values"}
 _ECHOED_KEYS = {*ENVELOPE_KEYS, "required", "title", "description", "additionalProperties", "$schema"}
 
 
@@ -38,8 +38,9 @@ def read_arguments(raw: Any, spec: ToolSpec) -> Arguments:
     """Decode, repair and validate the arguments of one call. Never raises, and never fills in a default."""
     fitter = Fitter(spec)
     try:
-        values = fitter.fit(_unwrapped(raw, fitter), spec.schema)
-        values = _storable(values, (), fitter.problems)
+        given = _unwrapped(raw, fitter)
+        limit_work(given)
+        values = _storable(fitter.fit(given, spec.schema), (), fitter.problems)
         problems = fitter.problems + schema_problems(values, spec)
     except Unreadable as error:
         fault = "were cut off before their end" if error.cut else f"cannot be read: {error}"
@@ -68,7 +69,7 @@ def _unwrapped(raw: Any, fitter: Fitter) -> dict[str, Any]:
         elif key := _wrapper_key(raw, fitter):
             raw = raw[key]
         else:
-            return dict(raw)
+            return _nested(dict(raw), fitter)
         fitter.repairs.append("arguments taken out of their wrapping")
     raise Unreadable("they must be one JSON object")
 
@@ -80,7 +81,7 @@ def _decoded(text: str, repairs: list[str]) -> Any:
         return json.loads(text, object_pairs_hook=as_dict, parse_float=read_float)
     except (ValueError, RecursionError):
         repairs.append("arguments read from loose JSON")
-    cursor = Cursor(text)
+    cursor = Cursor(f'"{text}"' if text.startswith('{\\"') else text)  # encoded twice, without the outer quotes
     cursor.take(_WRAPPING)
     if opening := cursor.take(_KEYWORDS):
         cursor.text += "" if opening[0].startswith("(") else ")"
@@ -105,7 +106,8 @@ def _wrapper_key(given: Mapping[str, Any], fitter: Fitter) -> str | None:
     own = fitter.properties(spec.schema)
     if spec.schema.get("additionalProperties"):
         return None
-    keys = [key for key in given if key not in own and (key in _WRAPPER_KEYS or key == spec.name)]
+    wrappers = {*_WRAPPER_KEYS, spec.name, spec.name.rpartition("_")[2]}  # `order`, for `place_order`
+    keys = [key for key in given if key in wrappers and not same_names(key, own)]
     keys = [key for key in keys if key not in NAME_KEYS or isinstance(given[key], Mapping)]
     if len(keys) != 1:
         return None
@@ -118,6 +120,17 @@ def _wrapper_key(given: Mapping[str, Any], fitter: Fitter) -> str | None:
     inner = given[keys[0]]
     is_object = isinstance(inner, Mapping) or (isinstance(inner, str) and inner.lstrip().startswith("{"))
     return keys[0] if is_object or not inner else None
+
+
+def _nested(given: dict[str, Any], fitter: Fitter) -> dict[str, Any]:
+    """Put the fields of a tool's only parameter back inside it."""
+    own = fitter.properties(fitter.spec.schema)
+    if len(own) == 1 and given and not given.keys() & own.keys() and not fitter.spec.schema.get("additionalProperties"):
+        [(key, schema)] = own.items()
+        if given.keys() <= fitter.properties(schema).keys():
+            fitter.repairs.append(f"arguments put inside `{key}`")
+            return {key: given}
+    return given
 
 
 def _check_size(value: Any) -> None:

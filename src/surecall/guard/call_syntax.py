@@ -18,13 +18,14 @@ def unnamed(pattern: str) -> str:
 _OPENER = either(dialects.OPENERS.values())
 _HEADS = [re.compile(head) for head in dialects.HEADS.values()]
 _LEAD_IN = re.compile(rf"(?:\s++|{_OPENER}|```\w*+|function{dialects.tag('tool_sep')}(?=<)|<name>)*+", re.MULTILINE)
-_SEPARATORS = re.compile(rf"(?:\s++|{dialects.SEPARATOR}|:)*+")
+_SEPARATORS = re.compile(rf"(?:\s++|{dialects.SEPARATOR}|[:,=])*+")
 _BLANK = re.compile(r"\s*+")
 _NAME = re.compile(rf"(?P<name>{NAME})")
 _PYTHON_CALL = re.compile(rf"(print\(\s*+(?={NAME}\())?({NAME})\(")
 _PYTHON_LIST = re.compile(rf"\[(?=\s*+{NAME}\()")
 _CALL_END = re.compile(either([CLOSER, INNER_CLOSER]))
-_REST_OF_LINE = re.compile(r"[^\n]*+")
+_INPUT_LINE = re.compile(r"(?!Observation)[^\n]++")
+_ATTRIBUTES_END = re.compile(r"\s*+/>")
 _ELEMENT = re.compile(dialects.ELEMENT)
 _CDATA = re.compile(r"\s*+<!\[CDATA\[(.*)\]\]>\s*", re.DOTALL)
 _PADDING = re.compile(r"\A\r?\n|\r?\n\Z")
@@ -35,7 +36,9 @@ def _value_end(opener: str, closer: str) -> re.Pattern[str]:
     """A closing tag ends a value only where markup follows it. One that was forgotten is implied by that markup."""
     opener, call_end = unnamed(opener), _CALL_END.pattern
     closed = rf"{closer}(?=\s*+(?:{opener}|{call_end}|\Z))"
-    return re.compile(rf"{closed}|(?<=\n)(?={opener})|(?={call_end}\s*+(?:{CLOSER}|{_OPENER}|<function=|\Z))")
+    return re.compile(
+        rf"{closed}|(?<=\n)(?={opener})|(?={call_end}\s*+(?:{CLOSER}|{_OPENER}|<function=|Observation:|\Z))"
+    )
 
 
 _PARAMETERS = [(re.compile(opener), _value_end(opener, closer)) for opener, closer in dialects.PARAMETERS.values()]
@@ -59,25 +62,32 @@ def read_marked(cursor: Cursor, tools: Tools) -> list[RawCall]:
 def read_named(cursor: Cursor, name: str, tools: Tools) -> RawCall:
     """Read the arguments that follow a name."""
     cursor.take(_SEPARATORS)
-    following = cursor.text[cursor.position : cursor.position + 2]
-    if following.startswith(("{", '"')):
-        return RawCall(name=name, arguments=cursor.value())
-    if following.startswith("("):
-        cursor.skip("(")
+    if cursor.skip("("):
         return _python_arguments(cursor, name, tools)
-    return RawCall(name=name, arguments=_tagged_arguments(cursor, name))
+    arguments = cursor.value() if cursor.peek() in ("{", '"') else _tagged_arguments(cursor, name)
+    if cursor.take(_BLANK) and cursor.text.startswith(f"</{name}>", cursor.position):
+        cursor.position += len(name) + 3
+    return RawCall(name=name, arguments=arguments)
+
+
+def read_attributes(cursor: Cursor, name: str) -> RawCall:
+    """Read the rest of `<name key="value"/>`."""
+    pairs = []
+    while not cursor.take(_ATTRIBUTES_END):
+        pairs.append(cursor.keyword_argument())
+    return RawCall(name=name, arguments=as_dict(pairs, cursor.position))
 
 
 def read_react(cursor: Cursor, name: str, tools: Tools) -> RawCall:
     cursor.take(_BLANK)
-    if cursor.text.startswith(("{", "```"), cursor.position):
+    if cursor.text.startswith(("{", "`"), cursor.position):
         return read_named(cursor, name, tools)
     if not cursor.peek():
         raise cursor.ended_early()
     if cursor.peek() == '"':
         return RawCall(name=name, arguments=lone_input(name, cursor.value(), tools))
-    line = "" if cursor.text.startswith("Observation", cursor.position) else cursor.take(_REST_OF_LINE)[0]  # type: ignore[index]
-    return RawCall(name=name, arguments=lone_input(name, line.strip(), tools))
+    line = cursor.take(_INPUT_LINE)
+    return RawCall(name=name, arguments=lone_input(name, line[0].strip() if line else "", tools))
 
 
 def read_python(cursor: Cursor, tools: Tools) -> list[RawCall]:
@@ -110,7 +120,6 @@ def _tagged_arguments(cursor: Cursor, name: str) -> dict[str, Any]:
     pairs = []
     while cursor.take(_BLANK) and not cursor.sees(_CALL_END):
         if cursor.text.startswith(f"</{name}>", cursor.position):
-            cursor.position += len(name) + 3
             break
         pairs.append(_tagged_argument(cursor))
     return as_dict(pairs, cursor.position)

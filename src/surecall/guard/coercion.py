@@ -39,10 +39,10 @@ class Fitter:
 
     def properties(self, schema: Schema) -> Schema:
         """The keys that an object declares, in its combined parts too."""
-        parts = [part for word in ("allOf", "anyOf", "oneOf") for part in schema.get(word, ())]
-        return {key: {} for part in parts for key in self._resolved(part).get("properties", ())} | schema.get(
-            "properties", {}
-        )
+        schema = self._resolved(schema)
+        parts = [self._resolved(part) for word in ("allOf", "anyOf", "oneOf") for part in schema.get(word, ())]
+        borrowed: Schema = {key: {} for part in parts for key in part.get("properties", ())}
+        return {**borrowed, **schema.get("properties", {})}
 
     def _resolved(self, schema: Any) -> Schema:
         if not isinstance(schema, dict):

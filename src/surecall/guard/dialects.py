@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable
 
 NAME = r"[^\W\d][\w.\-]{0,127}+"
-_BARS = r"[|｜‖]{0,2}+"
+_BARS = r"(?: ?[|｜‖]{1,2}+ ?)?+"
 _MINIMAX = r"(?:\]<\]minimax\[>\[)"
-_SPACE = r"(?:[\w-]{1,12}:|DSML[|｜‖]{1,2} ?)?"  # a namespace, such as seed:, minimax: or steptml:
+_SPACE = r"(?:[\w-]{1,12}:|DSML ?[|｜‖]{1,2} ?)?"  # a namespace, such as seed:, minimax: or steptml:
 
 
 def _words(words: str) -> str:
@@ -37,7 +37,8 @@ def either(patterns: Iterable[str]) -> str:
 _WRAPPERS = "tool_calls? toolcalls? function_?calls? tool_use tool_code longcat_tool_call dots_function_call"
 _INVOKE = "invoke function tool tool_call function_call"
 _ATTRIBUTES = r"(?:\s[^<>]{0,200}+)?"
-_QUOTED_NAME = r"""\s{0,9}=\s{0,9}["']?(?P<name>[^"'<>\n]{1,128}+)["']?"""
+_QUOTED_NAME = r"""\s{0,9}=\s{0,9}["']?(?P<name>[^"'<>{(\n]{1,128}+)["']?"""
+_LINE_START = r"(?:^|(?<=>))"
 _HARMONY_START = r"(?:<\|start\|>)?(?:assistant)? ?(?:<\|channel\|>)?"
 
 # A marker that says "calls follow". What follows is read by its shape: JSON, Python, or a name and its arguments.
@@ -54,12 +55,13 @@ OPENERS = {
     "GigaChat": r"function call<\|role_sep\|>",
     "Kimi K3": r"<\|open\|>tools<\|sep\|>",
     "Qwen 2.5 Coder": tag("tools function") + r"(?=\s{0,9}\{)",
-    "Command R, LangChain": r"^Action ?:(?=\s{0,9}(?:```(?:json)?\s{0,9})?(?:\[\s{0,20})?\{)",
+    "Command R, LangChain": _LINE_START + r"Action ?:(?=\s{0,9}(?:```(?:json)?\s{0,9})?(?:\[\s{0,20})?\{)",
 }
 
 # A marker that holds the tool's name. The arguments follow as JSON, Python or tags.
 HEADS = {
     "Qwen Coder, Llama, Functionary 3.1, Seed": tag("function", _QUOTED_NAME),
+    "Llama, garbled": rf"<function[=>](?P<name>{NAME})(?:</function>)?(?=[\s,=]{{0,9}}[{{(])",
     "Anthropic, DSML, MiniMax, Step": tag(_INVOKE, r"\s{1,9}name" + _QUOTED_NAME + _ATTRIBUTES),
     "Anthropic, legacy": rf"(?:<invoke>\s{{0,20}})?<tool_name>\s{{0,9}}(?P<name>{NAME})\s{{0,9}}</tool_name>",
     "Kimi K3": rf'<\|open\|>call tool="(?P<name>{NAME})"[^<>]{{0,40}}<\|sep\|>',
@@ -68,9 +70,10 @@ HEADS = {
     "Harmony": rf"{_HARMONY_START}(?:commentary|analysis)? ?to=(?=functions\.|[\w.]{{1,64}} ?<\|)(?P<name>{NAME})",
     "Gemma 4, FunctionGemma": rf"\bcall:(?P<name>{NAME})(?= ?\{{)",
     "Functionary 3.2": rf">>>(?!all\n)(?P<name>{NAME})(?=\n\{{)",
+    "Functionary 2": rf"<\|recipient\|>(?P<name>{NAME})\s<\|content\|>(?=\{{)",
     "Qwen Agent": rf"✿FUNCTION✿: ?(?P<name>{NAME})\s{{1,9}}✿ARGS✿:",
 }
-REACT = rf"^\**Action\** ?:\** *+`?(?P<name>{NAME})`?\s{{1,9}}\**Action Input\** ?:\**"
+REACT = rf"\*{{0,2}}\bAction\** ?:\** *+`?(?P<name>{NAME})`?\s{{1,20}}\**Action Input\** ?:\**"
 
 CLOSER = either(
     [
@@ -132,15 +135,17 @@ THINKING = {
 }
 
 # The model goes on to write a result or someone else's turn.
+_RESULTS = "tool_responses? tool_results? function_results?"
+RESULT_END = end_tag(_RESULTS)
 OTHER_TURN = either(
     [
-        tag("tool_responses? tool_results? function_results? start_function_response tool_outputs?_begin"),
+        tag(f"{_RESULTS} start_function_response tool_outputs?_begin"),
         token("observation user start_tool_result"),
         r"\[TOOL_RESULTS\]|✿RESULT✿|<\|start\|>(?:functions\.|user)",
         r"(?:<\|im_start\|>|<start_of_turn>|<\|start_header_id\|>)(?:user|tool|ipython)",
     ]
 )
-OBSERVATION = r"^\**(?:Observation|Tool (?:[Rr]esult|[Rr]esponse|[Oo]utput))\** ?:|```tool_outputs?"
+OBSERVATION = r"^\**(?:Observation|Tool (?:[Rr]esult|[Rr]esponse|[Oo]utput))\** ?:"
 
 # Tokens that carry nothing for the user.
 NOISE = either(
@@ -149,8 +154,8 @@ NOISE = either(
         r"(?:<\|start\|>|<\|im_start\|>)assistant|assistant(?:final|commentary)|<start_of_turn>model",
         r"<\|start_header_id\|>assistant<\|end_header_id\|>|<\|(?:open|close)\|>(?:response|message)<\|sep\|>",
         token("im_end eot_id eom_id eot eom end return message endoftext end_of_text end_of_sentence end_of_turn"),
-        token("end_of_turn_token start_response end_response assistant assistant_end message_sep"),
-        r"<end_of_turn>|<turn\|>|<eos>|<seed:eos>|\[e~\[|>>>all\n",
+        token("end_of_turn_token start_response end_response assistant assistant_end message_sep stop"),
+        r"<end_of_turn>|<turn\|>|<eos>|<seed:eos>|\[e~\[|>>>all\n|<\|from\|>assistant|<\|recipient\|>all\s<\|content\|>",
         r"\A(?:all\n(?=(?s:.*?)>>>))",
     ]
 )

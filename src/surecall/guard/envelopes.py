@@ -10,11 +10,15 @@ from surecall.guard.names import resolve_name
 Tools = Mapping[str, ToolSpec]
 
 NAME_KEYS = ("tool_name", "function_name", "recipient_name", "tool", "function", "action", "name", "toolName")
-ARGUMENT_KEYS = ("arguments", "parameters", "args", "params", "input", "action_input", "tool_input", "kwargs")
-ARGUMENT_KEYS += ("tool_args", "tool_arguments", "function_args")  # type: ignore[assignment]
+ARGUMENT_KEYS = (
+    *("arguments", "parameters", "args", "params", "input", "action_input", "tool_input", "kwargs"),
+    *("tool_args", "tool_arguments", "function_args"),
+)
 ENVELOPE_KEYS = {"type", "id", "index", "call_id", "tool_call_id", "thought", "reasoning"}
-_HOLDERS = ("tool_calls", "function_calls", "tool_uses", "calls", "tool_call", "function_call", "function", "tool")
-_HOLDERS += ("functionCall", "toolUse", "tool_use")  # type: ignore[assignment]
+_HOLDERS = (
+    *("tool_calls", "function_calls", "tool_uses", "calls"),
+    *("tool_call", "function_call", "function", "tool", "functionCall", "toolUse", "tool_use"),
+)
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.]{0,99}")
 
 

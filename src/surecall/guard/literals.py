@@ -24,7 +24,8 @@ _STRING_REST = {
     quote: re.compile(rf"((?:[^\\{close[0]}]++|\\.|(?!{close}){close[0]})*+){close}", re.DOTALL)
     for quote, close in {'"': '"', "'": "'", '"""': '"""', "'''": "'''", "“": "”"}.items()
 }
-_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\x[0-9a-f]{2}|\\U000[0-9a-f]{5}|\\.", re.DOTALL)
+_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})++|\\.", re.DOTALL)
+_PYTHON_ESCAPE = re.compile(rf"\\x[0-9a-f]{{2}}|\\U000[0-9a-f]{{5}}|{_ESCAPE.pattern}", re.DOTALL)
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 _CONSTANTS = {"true": True, "false": False, "null": None, "none": None, "undefined": None}
 _NOT_FINITE = {"NaN", "Infinity", "-Infinity"}
@@ -96,7 +97,8 @@ class Cursor:
         return found
 
     def failure(self, expected: str) -> Unreadable:
-        return Unreadable(f"expected {expected} at character {self.position}", self.position, cut=not self.peek())
+        at_end = not self.peek()
+        return Unreadable(f"expected {expected} at character {self.position}", self.position, cut=at_end)
 
     def ended_early(self) -> Unreadable:
         return Unreadable("the text ends early", len(self.text), cut=True)
@@ -160,14 +162,14 @@ class Cursor:
         rest = self.take(_STRING_REST[quote[2]])
         if not rest:
             raise self.ended_early()
-        return rest[1] if quote[1] else self._unescape(rest[1])
+        return rest[1] if quote[1] else self._unescape(rest[1], _PYTHON_ESCAPE if "'" in quote[2] else _ESCAPE)
 
-    def _unescape(self, body: str) -> str:
-        letters = {escape[1] for escape in _ESCAPE.findall(body) if len(escape) == 2}
+    def _unescape(self, body: str, escapes: re.Pattern[str]) -> str:
+        letters = {escape[1] for escape in escapes.findall(body) if len(escape) == 2}
         if letters & _CONTROLS.keys() and letters - _CONTROLS.keys() - set("\\/\"'"):
             # In C:\new\dir nothing tells whether \n is a line break.
             raise Unreadable("a backslash in text must be doubled", self.position)
-        return _ESCAPE.sub(_unescaped, body)
+        return escapes.sub(_unescaped, body)
 
     def _word(self, unquoted: bool) -> Any:
         found = self.take(_UNQUOTED if unquoted else _WORD)

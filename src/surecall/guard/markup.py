@@ -7,7 +7,7 @@ from typing import Literal
 
 from surecall.calls import RawCall
 from surecall.guard import dialects
-from surecall.guard.call_syntax import read_marked, read_named, read_python, read_react, unnamed
+from surecall.guard.call_syntax import read_attributes, read_marked, read_named, read_python, read_react, unnamed
 from surecall.guard.dialects import CLOSER, INNER_CLOSER, NAME, either
 from surecall.guard.envelopes import ARGUMENT_KEYS, NAME_KEYS, Tools, calls_in
 from surecall.guard.literals import Cursor, Unreadable
@@ -38,7 +38,7 @@ class Piece:
 
 
 _THINKING = [(re.compile(start, re.M), re.compile(end, re.M)) for start, end in dialects.THINKING.values()]
-_CLAUSE_START = r"(?:^[ \t]{0,40}+|(?<=[.!:…] )|(?<=[>!:)}]))"
+_CLAUSE_START = r"(?:^[ \t]{0,40}+|(?<=\D[.!:…] )|(?<=[>!:)}]))"
 _STARTS = {
     "fence": r"`{3,}+|^~{3,}+",
     "code": r"``(?:[^`\n]|`(?!`)){1,2000}+``|`[^`\n]++`",
@@ -52,14 +52,17 @@ _STARTS = {
     "noise": dialects.NOISE + r"|</s>(?=\s*+\Z)",
     "json": r"""(?:\[\s{0,40}+)?\{\{?(?=\s{0,40}+(?:["'“]|\w{1,40}+ ?:|\Z))""",
     "python": rf"(?:\[\s{{0,20}}+|{_CLAUSE_START})(?:print\(\s{{0,20}}+)?{NAME}\(",
-    "name": rf"{_CLAUSE_START}{NAME}(?=:?\s{{0,9}}+(?:\{{|```json|<arg_key|<[|｜]tool))|\b{NAME}(?=\[(?:ARGS|CALL_ID)\])",
-    "element": rf"<{NAME}>",
+    "name": rf"{_CLAUSE_START}{NAME}(?=\s{{0,9}}+(?:\{{|```json|<arg_key|<[|｜]tool))|\b{NAME}(?=\[(?:ARGS|CALL_ID)\])",
+    "element": rf"<{NAME}(?:>(?=\s{{0,40}}+[<{{])|(?= \w{{1,64}}+=))",
 }
-_START = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _STARTS.items()), re.M)
+# Most positions start nothing, and this rules them out before any of the patterns is tried.
+_GATE = r"(?:(?=[<{\[\]`>*✿◁]|assistant)|(?<!\w)(?=[\w.-]{1,128}+(?![ ,] ?(?!to=|call<)[^\W\d]))|^)"
+_START = re.compile(_GATE + either(f"(?P<{kind}>{pattern})" for kind, pattern in _STARTS.items()), re.M)
 _REACT = re.compile(dialects.REACT, re.M)
 _NAMES = re.compile(NAME)
 _LANGUAGE = re.compile(r"[\w+-]*+(?![({])")
-_TAIL = re.compile(rf"(?:\s*+(?:{CLOSER}|{INNER_CLOSER}|[;,}}\]]))*+")
+_OPENER_AS_CLOSER = rf"<tool_call>(?=\s*+(?:\Z|{dialects.OBSERVATION}))"
+_TAIL = re.compile(rf"(?:\s*+(?:{CLOSER}|{INNER_CLOSER}|[;,}}\]]|{_OPENER_AS_CLOSER}))*+", re.M)
 _FENCE_END = re.compile(r"\s*+```(?!\w)")
 _LEFTOVER = re.compile(rf"""\s*+(?:["']\w++["']\s*+:|{dialects.end_tag("parameter arg_value")})""")
 _CLOSER = re.compile(rf"\s*+{CLOSER}")
@@ -67,7 +70,11 @@ _MID_SENTENCE = re.compile(r"""(?<=[^\W\d][ ])|(?<=["“(])|(?<=[,«][ ])""")
 _WORDS_FOLLOW = re.compile(r"""[ ]?[^\W\d]++[ ,.]|[,.;"”)]|[ ]»""")
 _NAME_KEY = re.compile(rf"""\b{either(NAME_KEYS)}["']?\s*+:\s*+["']([\w.-]++)""")
 _ARGUMENTS_KEY = re.compile(rf"""["']{either(ARGUMENT_KEYS[:2])}["']\s*+:""")
-_COMMENTS = re.compile(r"^[ \t]*+(?:#|//).*", re.M)
+_FENCE_FILLER = re.compile(r"^[ \t]*+(?:#|//).*|(?:`++|<[^<>\s]*+)\Z", re.M)  # comments, and a closer cut short
+_FIRST_PARAMETER = re.compile(rf"\s*+(?:\{{|</|<?({NAME}))")
+_FINAL_ANSWER = "Final Answer"  # LangChain's prompts ask for the answer as an action of this name
+_RESULT_END = re.compile(dialects.RESULT_END)
+_TEXT_END = re.compile(r"\s*+\Z")
 
 
 def find_pieces(text: str, tools: Tools, *, in_quotes: bool = False) -> Iterator[Piece]:
@@ -95,7 +102,7 @@ class _Scanner:
     def _piece(self, found: re.Match[str]) -> Piece | None:
         kind, start = found.lastgroup, found.start()
         match kind:
-            case "fence" | "code" | "thinking" if self.in_quotes:
+            case "fence" | "code" | "thinking" | "other_turn" if self.in_quotes:
                 self.position = start + 1 if kind == "code" else found.end()
             case "fence" if not self.in_fence:
                 return self._fence(found)
@@ -111,10 +118,14 @@ class _Scanner:
                 return self._thinking(start)
             case "noise" if found[0] == "</s>" and self.text.find("<s>", 0, start) >= 0:
                 pass  # HTML
-            case "thinking_end" | "other_turn" | "observation" | "noise":
+            case "thinking_end" | "observation" | "noise":
                 return Piece(kind, start, found.end())
-            case "closer":
-                return Piece("broken", start, found.end())
+            case "other_turn":
+                end = _RESULT_END.search(self.text, start)
+                return Piece(kind, start, end.end() if end else len(self.text))
+            case "closer":  # after a sentence it is a slip; after anything else, the end of a call that was missed
+                is_slip = self.text[max(0, start - 9) : start].rstrip().endswith((".", "!", "?"))
+                return Piece("noise" if is_slip else "broken", start, found.end())
         return None
 
     def _is_mention(self, found: re.Match[str]) -> bool:
@@ -151,7 +162,7 @@ class _Scanner:
         edges = [0, *(edge for piece in inner for edge in (piece.start, piece.end)), len(body)]
         around = "\n".join(body[left:right] for left, right in zip(edges[::2], edges[1::2], strict=True))
         is_broken = any(piece.kind == "broken" for piece in inner)
-        if not inner or _COMMENTS.sub("", body[: inner[0].start] if is_broken else around).strip():
+        if not inner or _FENCE_FILLER.sub("", body[: inner[0].start] if is_broken else around).strip():
             if form == "call_fence":
                 return Piece("broken", start, self.position, form=form)
             return None if closer and self.position < len(self.text) else Piece("unfinished", start, self.position)
@@ -184,6 +195,8 @@ class _Scanner:
         cursor.take(_TAIL)
         if cursor.sees(_LEFTOVER):  # the call closed too early, and would lose an argument
             return Piece("broken", start, cursor.position, form=form)
+        if calls[0]["name"] == _FINAL_ANSWER and isinstance(answer := calls[0]["arguments"], str):
+            return Piece("answer", start, cursor.position, text=answer)
         return Piece("call", start, cursor.position, calls, form)
 
     def _json(self, start: int) -> Piece | None:
@@ -197,35 +210,45 @@ class _Scanner:
             if name and (resolve_name(name[1], self.tools) or (self.tools and _ARGUMENTS_KEY.search(attempt))):
                 return Piece("broken", start, error.position, form="bare")
             return Piece("unfinished", start, error.position) if error.cut else None
-        if (
-            isinstance(value, dict)
-            and value.get("action") == "Final Answer"
-            and isinstance(value.get("action_input"), str)
-        ):
-            return Piece("answer", start, cursor.position, form="bare", text=value["action_input"])
-        if calls := calls_in(value, self.tools, marked=bool(cursor.sees(_CLOSER))):
+        is_answer = isinstance(value, dict) and value.get("action") == _FINAL_ANSWER
+        if calls := calls_in(value, self.tools, marked=is_answer or bool(cursor.sees(_CLOSER))):
             return self._call(start, calls, cursor, "bare")
         if self.in_quotes:
             return None  # a call may sit deeper; nesting is limited, so reading it again stays linear
         self.position = cursor.position
-        return None if cursor.peek() else Piece("unfinished", start, cursor.position)
+        return Piece("unfinished", start, cursor.position) if cursor.sees(_TEXT_END) else None
 
     def _named(self, found: re.Match[str]) -> Piece | None:
         """A call whose markers are gone, so that only the name of a known tool shows it."""
         start, name = found.start(), _NAMES.findall(found[0])[-1]
-        if found.lastgroup == "name" and not resolve_name(name, self.tools):
-            name = name.removeprefix("function")  # what is left of DeepSeek's head
         if not resolve_name(name, self.tools):
+            name = name.removeprefix("function")  # what is left of DeepSeek's head
+        tool = resolve_name(name, self.tools)
+        if not tool or (found.lastgroup == "element" and not self._opens_parameter(found.end(), tool)):
             return None
-        cursor = Cursor(self.text, found.end() - len(found[0].lstrip()) if found.lastgroup == "python" else found.end())
+        cursor = Cursor(self.text, found.end())
         try:
-            is_python = found.lastgroup == "python"
-            calls = read_python(cursor, self.tools) if is_python else [read_named(cursor, name, self.tools)]
+            if found.lastgroup == "python":
+                cursor.position -= len(found[0].lstrip())
+                calls = read_python(cursor, self.tools)
+            elif found.lastgroup == "element" and not found[0].endswith(">"):
+                calls = [read_attributes(cursor, name)]
+            else:
+                calls = [read_named(cursor, name, self.tools)]
         except Unreadable as error:
             self.tried = error.position
-            has_arguments = error.position > found.end() + 1 and found.lastgroup != "element"
-            is_call = (error.cut and has_arguments) or found[0].startswith("[")
-            kind: Kind = "broken" if is_call else "unfinished"
-            return Piece(kind, start, error.position, form="bare") if is_call or error.cut else None
+            is_prose = (
+                found.lastgroup == "python"
+                and not found[0].startswith("[")
+                and "=" not in self.text[start : error.position]
+            )
+            if not is_prose:  # unlike "Hours(approx.)"
+                return Piece("broken", start, error.position, form="bare")
+            return Piece("unfinished", start, error.position) if error.cut else None
         is_marked = self.text.startswith(("[ARGS]", "[CALL_ID]"), found.end())
         return self._call(start, calls, cursor, "marked" if is_marked else "bare")
+
+    def _opens_parameter(self, position: int, tool: str) -> bool:
+        """Whether a tag named after a tool holds its arguments, and is not XML that shares the name."""
+        first = _FIRST_PARAMETER.match(self.text, position)
+        return bool(first and (not first[1] or first[1] in self.tools[tool].schema.get("properties", ())))

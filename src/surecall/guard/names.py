@@ -7,7 +7,7 @@ from functools import lru_cache
 
 MAX_NAME_CHARS = 300
 
-_LEADING_MARKUP = re.compile(r"""(?:[\s"'`*]|<[^<>=]*>|\[[A-Z_]+\]|<?function=|to=|name=)*+""")
+_LEADING_MARKUP = re.compile(r"""(?:[\s"'`*]|<[^<>=]*>|\[[A-Z_]+\]|<?function=|to=|name=|assistant(?=[< ]))*+""")
 # A space ends a name only before markup: "send email later" is not `send_email`.
 _TRAILING_MARKUP = re.compile(r"""\s*(?:[<>\[({"'`*\n]|:\d+$).*|\s+(?:json|commentary)$""", re.DOTALL)
 _PREFIX = re.compile(r"(?:functions?|tools?|default_api|api|call|tool_call|assistant)(?:[.:/ ]+|_+)", re.IGNORECASE)

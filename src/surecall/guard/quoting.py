@@ -13,22 +13,25 @@ from surecall.guard.names import resolve_name
 
 CONTEXT_CHARS = 300
 
-_SHOWING = re.compile(
-    r"\b(?:examples?|for instance|e\.g|like (?:this|so)|looks? like|would(?! like| you)|is written|syntax|format"
-    r"|template|sample|snippet|code|show you|illustrat\w+|you (?:can|could|might)|how (?:to|it|a|the)|never|not|don.t"
-    r"|won.t|says|reads|contains|exemples?|comme (?:ceci|cela|suit)|ressembl\w+|s.écri\w+|syntaxe|montre\w*"
-    r"|\w+rait|vous pouvez|tu peux|comment|jamais|pas|contient|dit)\b",
-    re.IGNORECASE,
+
+def _cues(phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{phrases})\b", re.IGNORECASE)
+
+
+_EXPLAINING = _cues(
+    r"examples?|for instance|e\.g|like (?:this|so)|looks? like|(?<!I )would(?! like| you)|is written|syntax|explain\w*"
+    r"|show you|illustrat\w+|you (?:can|could|might) (?:write|use|call|send)|(?:won.t|will not) (?:run|call|execute)"
+    r"|exemples?|comme (?:ceci|cela|suit)|ressembl\w+|s.écri\w+|syntaxe|expliqu\w+|montr\w+|(?:se|fe|au)rait"
 )
-_ACTING = re.compile(
-    r"\b(?:I.ll|I will|I.m going|I am going|I need|I must|I should|let me|let.s|we need|calling|checking|looking"
-    r"|searching|fetching|sending|using|one moment|je vais|je dois|j.appelle|j.utilise|j.envoie|je (?:vérifie|cherche"
-    r"|regarde|consulte|lance)|laisse[sz]?-moi|un instant)\b",
-    re.IGNORECASE,
+_DESCRIBING = _cues(
+    r"format|template|sample|snippet|code|payload|tools|you (?:can|could)|how|never|not|don.t|says|reads|contains"
+    r"|modèle|outils|vous pouvez|tu peux|comment|jamais|pas|contient|dit"
 )
-_EXPLAINING = re.compile(
-    r"\b(?:examples?|exemples?|show you|illustr\w+|montre\w*|would(?! like| you)|look like)\b", re.I
+_ACTING = _cues(
+    r"I.ll|I will|I.m going|I am going|I need|I must|I should|let me|let.s|we need"
+    r"|je vais|je dois|j.appelle|j.utilise|j.envoie|je (?:vérifie|cherche|regarde|consulte|lance)|laisse[sz]?-moi"
 )
+_WAITING = _cues(r"calling|checking|looking|searching|fetching|one moment|please wait|un instant|patientez")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-ZÀ-Ý])|\n")
 _IN_QUOTES = re.compile(r"""(?:^[ \t]*>[ >]*|["“'`]|« ?)\Z""", re.MULTILINE)
 _JSON_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
@@ -42,34 +45,46 @@ def is_shown(piece: Piece, before: str, after: str, tools: Tools) -> bool:
     if not lead and not after:
         return False
     sentence = _SENTENCE_BREAK.split(lead)[-1]
-    acting = bool(_ACTING.search(lead))
-    showing = bool(_EXPLAINING.search(sentence) or (_SHOWING.search(sentence) and not _ACTING.search(sentence)))
     if piece.form in ("marked", "call_fence"):
-        introduced = not sentence.endswith((".", "!", "?"))
-        return showing and (introduced or (piece.form == "call_fence" and bool(after)))
-    if showing or _EXPLAINING.search(after):
+        is_woven_in = bool(after) or not sentence.endswith((".", "!", "?"))
+        return is_woven_in and bool(_EXPLAINING.search(sentence))
+    if _EXPLAINING.search(lead) or _EXPLAINING.search(after):
+        return True
+    if _ACTING.search(sentence):
+        return False
+    if _DESCRIBING.search(sentence):
         return True
     names = [resolve_name(call["name"], tools) for call in piece.calls]
     only_reads = all(name and tools[name].writes is False for name in names)
     if after:
-        return not (only_reads and (acting or bool(_ACTING.match(after))))
-    return not (acting or only_reads or piece.form == "bare")
+        return not (only_reads and any(cue.search(f"{lead} {after}") for cue in (_ACTING, _WAITING)))
+    return not (only_reads or piece.form == "bare" or _ACTING.search(lead))
 
 
 class Repeats:
     """The calls that stand in tool results and in the user's own text."""
 
     def __init__(self, quoted: Sequence[str], tools: Tools) -> None:
-        self.quoted = quoted
+        self.unread = list(quoted)
         self.tools = tools
-        self.known: set[str] | None = None
+        self.names: set[str] = set()
+        self.known: set[str] = set()
 
     def holds(self, call: RawCall) -> bool:
-        if self.known is None:
-            texts = [text for source in self.quoted for text in (source, *_escaped_strings(source))]
-            pieces = (piece for text in texts for piece in find_pieces(text, self.tools, in_quotes=True))
-            self.known = {self._key(call) for piece in pieces for call in piece.calls}
+        self._read_sources_naming(resolve_name(call["name"], self.tools) or call["name"])
+        self._read_sources_naming(call["name"])
         return bool(self.known) and self._key(call) in self.known
+
+    def _read_sources_naming(self, name: str) -> None:
+        """Results can be huge, and most never mention the tool."""
+        if name in self.names:
+            return
+        self.names.add(name)
+        for source in [source for source in self.unread if name in source]:
+            self.unread.remove(source)
+            for text in (source, *_escaped_strings(source)):
+                pieces = find_pieces(text, self.tools, in_quotes=True)
+                self.known.update(self._key(call) for piece in pieces for call in piece.calls)
 
     def _key(self, call: RawCall) -> str:
         """The same for one call in any dialect."""

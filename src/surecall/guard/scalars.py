@@ -12,7 +12,7 @@ _NULL_WORDS = {"null", "NULL", "None"}
 _NULL_WORDS_OUTSIDE_TEXT = {"null", "none", "nil", "undefined", "n/a", ""}
 _BOOLEANS = dict.fromkeys(("true", "yes", "vrai", "oui", "1"), True)
 _BOOLEANS |= dict.fromkeys(("false", "no", "faux", "non", "0"), False)
-_PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 # Each is a whole number, then its decimals. "1,234" is in none: it is 1234 in English and 1.234 in French.
 _LOCAL_NUMBERS = [
     re.compile(r"(?![-+]?[1-9]\d{0,2},\d{3}$)([-+]?\d+),(\d+)"),

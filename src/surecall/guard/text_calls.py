@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from surecall.calls import RawCall, ToolSpec
@@ -15,12 +16,17 @@ if TYPE_CHECKING:
 _HINT = re.compile(r"[<{\[`✿◁]|\w\(|~~~|>>>|Action|Thought|assistant[acf]|to=")
 # The end of a text that more characters could turn into markup.
 _OPEN_END = re.compile(
-    r"""(?: \]?<[^>\s][^>]*+ | \]?< | \[[^\]]*+ | \{.*+ | [`~\]>]++ | (?:assistant|commentary|function|to=)[\w .=]{0,20}
-    | ✿(?s:.*) | ◁.*+ | ^\**Action\b.*+(?:\s++\**A.*+)? | (?<!\S)\S*[^\s.!?…:] | (?<!\S)(?:>>>|call:)\S*+
-    | ^[ \t]*+[\w.-]*_[\w.-]*+:? )\s*+\Z""",
+    r"""(?: \]?<(?:[^>\s][^>]*+(?:>\w*+)?)? | \[[^\]]*+ | \{.*+   # a tag, a list or an object
+          | ✿(?s:.*) | ◁.*+ | (?:>>>|call:|to=)\S*+ | \bfunctions\.  # the start of a head
+          | \**\bAction\**[ ]?:.*+(?:\s++\**A.*+)?                 # ReAct, before its input
+          | ^[ \t]*+[\w.-]*\w                                      # a line that may be a tool's name
+        )\s*+\Z
+        | (?<!\S)\S*[^\s.!?…]\Z                                    # a word that is not finished
+    """,
     re.VERBOSE | re.MULTILINE,
 )
 _OPEN_START = re.compile(r"analysis|all\n|\s*+Thought ?:")
+_RUN_PIECES = 50  # a longer run of calls is no example
 
 
 @dataclass(frozen=True)
@@ -73,8 +79,8 @@ def safe_length(partial: str, tools: Mapping[str, ToolSpec]) -> int:
         first = next((piece for piece in find_pieces(partial, tools) if piece.kind != "observation"), None)
         if first:
             end = 0 if first.kind == "thinking_end" else first.start
-    if open_end := _OPEN_END.search(partial, max(0, len(partial.rstrip()) - 300)):
-        end = min(end, open_end.start())
+    if open_end := _OPEN_END.search(partial, max(0, len(partial[:end].rstrip()) - 300), end):
+        end = open_end.start()
     return len(partial[:end].rstrip())
 
 
@@ -87,7 +93,7 @@ def _own_turn(text: str, found: list["Piece"]) -> list["Piece"]:
     for piece in found:
         if piece.kind == "thinking_end" and not has_thought:
             pieces, has_called = [Piece("thinking", 0, piece.end, text=text[: piece.start])], False
-        elif piece.kind == "other_turn" or (piece.kind == "observation" and has_called):
+        elif has_called and piece.kind in ("other_turn", "observation"):
             return [*pieces, Piece(piece.kind, piece.start, len(text))]
         elif piece.kind != "observation":
             pieces.append(piece)
@@ -113,7 +119,7 @@ def _without_quotes(
             continue
         before = text[max(previous.end if previous else 0, piece.start - CONTEXT_CHARS) : piece.start]
         if before.strip() or not previous or previous.kind not in ("call", "broken"):  # a run is judged as one
-            after = "" if piece.kind == "broken" and piece.form == "bare" else _prose_after(text, pieces, index)
+            after = "" if piece.kind == "broken" else _prose_after(text, pieces[index : index + _RUN_PIECES])
             shown = is_shown(piece, before, after[:CONTEXT_CHARS], tools)
         if any(map(repeats.holds, piece.calls)):
             shown = True
@@ -122,11 +128,10 @@ def _without_quotes(
     return kept
 
 
-def _prose_after(text: str, pieces: list["Piece"], index: int) -> str:
-    """The first prose after this piece and those that touch it."""
-    for index in range(index, len(pieces)):
-        following = pieces[index + 1] if index + 1 < len(pieces) else None
-        between = text[pieces[index].end : following.start if following else len(text)]
-        if between.strip() or not following or following.kind not in ("call", "noise"):
+def _prose_after(text: str, pieces: list["Piece"]) -> str:
+    """The first prose after the first piece and those that touch it."""
+    for piece, following in pairwise(pieces):
+        between = text[piece.end : following.start]
+        if between.strip() or following.kind not in ("call", "noise"):
             return between
-    return ""
+    return text[pieces[-1].end :] if len(pieces) < _RUN_PIECES else ""

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
 from datetime import date, datetime, time
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,7 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from surecall.calls import Schema, ToolSpec
+from surecall.guard.literals import Unreadable
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -26,7 +28,13 @@ _FORMATS: dict[str, tuple[str, Callable[[str], object], str]] = {
     "email": (r"[^@\s<>,;]++@[^@\s<>,;.]++(?:\.[^@\s<>,;.]++)++", str, "one email address"),
     "uuid": (r"[0-9a-fA-F-]{32,36}", UUID, "a UUID"),
 }
+_checks_left: ContextVar[Iterator[int]] = ContextVar("checks_left")
 _validators: WeakKeyDictionary[ToolSpec, Any] = WeakKeyDictionary()
+
+
+def limit_work(values: Any) -> None:
+    """Start the count of checks for one call. Nested unions can take time that is exponential in their depth."""
+    _checks_left.set(iter(range(5_000 + 20 * len(str(values)))))
 
 
 def is_valid(value: Any, schema: Schema, spec: ToolSpec) -> bool:
@@ -87,6 +95,8 @@ def _has_format(name: str) -> Callable[[object], bool]:
 
 
 def _fits(validator: Any, value: Any, schema: Schema) -> bool:
+    if next(_checks_left.get(), None) is None:
+        raise Unreadable("they are nested in too many ways to be checked")
     return next(validator.descend(value, schema), None) is None
 
 
