@@ -20,9 +20,10 @@ def load_env_file(path: Path = Path(".env")) -> None:
     from dotenv import dotenv_values
 
     try:
-        values = dotenv_values(path, encoding="utf-8-sig")
+        for name, value in dotenv_values(path, encoding="utf-8-sig").items():
+            if value:
+                os.environ.setdefault(name, value)
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    for name, value in values.items():
-        if value:
-            os.environ.setdefault(name, value)
+    except UnicodeEncodeError:
+        raise ValueError(f"{path} has a character that this locale lacks. Set PYTHONUTF8=1.") from None

@@ -1,0 +1,5 @@
+"""`python -m surecall`."""
+
+from surecall.cli import main
+
+main()

@@ -1,0 +1,166 @@
+"""One agent on one thread: sends messages and decisions, and shows what comes back."""
+
+import asyncio
+import re
+import secrets
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import aclosing, contextmanager
+from typing import TYPE_CHECKING, Any
+
+import surecall
+from surecall.cli.approval import Decision, ask_decision, describe
+from surecall.cli.cost import cost_line
+from surecall.cli.exits import Exit
+from surecall.cli.options import AgentOptions, database
+from surecall.cli.screen import Screen
+from surecall.cli.text import as_json
+
+if TYPE_CHECKING:
+    from langgraph.types import Interrupt
+
+State = Mapping[str, Any]
+
+_UNFINISHED = {
+    "budget": "The run used all its turns. Raise --max-turns to let it go further.",
+    "loop": "The model kept repeating itself, so the run was ended.",
+    "gave_up": "No answer of the model passed the checks. --verbose shows why.",
+    "unknown_outcome": "A write may or may not have happened. Check before you ask for it again.",
+}
+_URL_WITH_SECRET = re.compile(r"\w+://.*[@?]")
+
+
+class Conversation:
+    def __init__(self, options: AgentOptions, thread: str | None, screen: Screen) -> None:
+        self.options, self.screen = options, screen
+        self.thread = thread or secrets.token_hex(4)
+        with screen.spinner.spinning("Starting"):
+            models, self.tools = options.models(), options.load_tools()
+            self.agent = surecall.create_agent(
+                models or None,
+                self.tools,
+                system_prompt=options.system,
+                max_turns=options.max_turns,
+                approve=options.approve,
+                checkpointer=database(options.db),
+            )
+
+    @property
+    def config(self) -> Any:
+        return {"configurable": {"thread_id": self.thread, "tool_choice": self.options.tool_choice}}
+
+    def say(self, message: str) -> Exit:
+        return self._finish(self._run({"messages": [{"role": "user", "content": message}]}))
+
+    def decide(self, pending: "Interrupt", decisions: list[Decision]) -> Exit:
+        return self._finish(self._resume(pending, decisions))
+
+    def _resume(self, pending: "Interrupt", decisions: list[Decision]) -> State:
+        from langgraph.types import Command
+
+        # By id: if another process has moved the thread on, these decisions fit nothing that it now asks.
+        return self._run(Command(resume={pending.id: {"decisions": decisions}}))
+
+    def _finish(self, state: State) -> Exit:
+        while (pending := _pending(state)) and self.screen.interactive:
+            try:
+                decisions = [ask_decision(call, self.screen) for call in pending.value["action_requests"]]
+            except (EOFError, KeyboardInterrupt):
+                self.screen.note("")
+                break
+            state = self._resume(pending, decisions)
+        report = state["report"]
+        if self.options.json:
+            self.screen.answer(as_json(self._outcome(state)) + "\n")
+        if pending:
+            self._explain_pending(pending)
+        elif report["stop"] in _UNFINISHED:
+            self.screen.note(_UNFINISHED[report["stop"]], fg="yellow")
+        self.screen.note(cost_line(report, self.thread), dim=True)
+        if pending:
+            return Exit.PENDING
+        return Exit.UNFINISHED if report["stop"] in _UNFINISHED else Exit.OK
+
+    def _run(self, given: Any) -> State:
+        try:
+            with self.screen.spinner.spinning("Working"):
+                # On Ctrl-C, asyncio cancels the run and waits for it to let go of the thread.
+                return asyncio.run(self._stream(given))
+        except KeyboardInterrupt:
+            self.screen.note(f"\nStopped. Thread {self.thread} goes on from here.")
+            raise
+        finally:
+            self.screen.end_answer()
+
+    async def _stream(self, given: Any) -> State:
+        state: dict[str, Any] = {}
+        shown = set()
+        stream: Any = self.agent.astream(given, self.config, stream_mode=["custom", "messages", "values"])
+        async with aclosing(stream):
+            async for mode, item in stream:
+                if mode == "values":
+                    state |= item
+                elif mode == "custom":
+                    self.screen.event(item)
+                elif not self.options.json and _is_answer_chunk(*item):
+                    self.screen.answer(item[0].text)
+                    shown.add(item[0].id)
+        if not (self.options.json or _pending(state) or state["messages"][-1].id in shown):
+            self.screen.end_answer()
+            self.screen.answer(state["messages"][-1].text)
+        return state
+
+    def _outcome(self, state: State) -> dict[str, Any]:
+        pending = _pending(state)
+        return {
+            "thread": self.thread,
+            "answer": None if pending else state["messages"][-1].text,
+            "calls": _latest_calls(state["messages"]),
+            "pending": pending_as_data(pending) if pending else None,
+            "report": state["report"],
+        }
+
+    def _explain_pending(self, pending: "Interrupt") -> None:
+        if not self.screen.interactive:
+            for call in pending.value["action_requests"]:
+                self.screen.note(describe(call))
+        flags = ["URL" if _URL_WITH_SECRET.match(flag) else flag for flag in self.options.as_flags()]
+        arguments = shlex.join([self.thread, "--request", request_id(pending), *flags])
+        self.screen.note(
+            "This waits for approval and has not run. Decide with one of:\n"
+            f"  surecall threads approve {arguments}\n"
+            f"  surecall threads reject {arguments}"
+        )
+
+
+@contextmanager
+def conversation(options: AgentOptions, thread: str | None) -> Iterator[Conversation]:
+    screen = Screen(verbose=options.verbose)
+    with screen.capturing():
+        yield Conversation(options, thread, screen)
+
+
+def request_id(pending: "Interrupt") -> str:
+    return pending.id[:8]
+
+
+def pending_as_data(pending: "Interrupt") -> dict[str, Any]:
+    return {"request": request_id(pending), "calls": pending.value["action_requests"]}
+
+
+def _pending(state: State) -> "Interrupt | None":
+    return next(iter(state.get("__interrupt__", ())), None)
+
+
+def _is_answer_chunk(message: Any, metadata: Mapping[str, Any]) -> bool:
+    """A tool may stream from a model of its own; that is no part of the answer."""
+    return bool(
+        message.type == "AIMessageChunk" and not metadata.get("langgraph_checkpoint_ns", "").startswith("tools")
+    )
+
+
+def _latest_calls(messages: Sequence[Any]) -> list[dict[str, Any]]:
+    from surecall.guard.evidence import Evidence
+
+    steps = Evidence(messages, tools={}).steps
+    return [{"name": step.name, "args": step.args, "ok": not step.failed, "result": step.result} for step in steps]

@@ -1,0 +1,149 @@
+"""`surecall threads`."""
+
+from datetime import datetime
+from textwrap import indent
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from surecall.cli.approval import Decision, ask_decision, describe
+from surecall.cli.conversation import conversation, pending_as_data, request_id
+from surecall.cli.cost import usage_line
+from surecall.cli.options import AgentOptions, Database, Json, with_options
+from surecall.cli.screen import Screen
+from surecall.cli.text import as_json, call_line, inert, one_line
+
+if TYPE_CHECKING:
+    from langgraph.types import Interrupt
+
+    from surecall.cli.stored import StoredThreads
+
+threads_app = typer.Typer(help="List, show, export and delete threads; decide approvals.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(metavar="THREAD")]
+RequestId = Annotated[str | None, typer.Option(metavar="ID", help="Decide only if this request is the one waiting.")]
+
+
+def _stored(db: str | None) -> "StoredThreads":
+    from surecall.cli.stored import StoredThreads
+
+    return StoredThreads(db)
+
+
+@threads_app.command("list")
+def list_command(db: Database = None, json: Json = False) -> None:
+    """List the threads, the latest first."""
+    summaries = _stored(db).summaries()
+    if json:
+        print(as_json(summaries))
+    elif summaries:
+        for summary in summaries:
+            updated = datetime.fromisoformat(summary["updated"]).astimezone()
+            print(inert(f"{updated:%Y-%m-%d %H:%M}  {summary['thread_id']}"))
+    else:
+        Screen().note("There are no threads.")
+
+
+@threads_app.command()
+def show(thread: Name, db: Database = None) -> None:
+    """Print a thread's messages and what it has cost."""
+    state = _stored(db).read(thread)
+    for message in state.values.get("messages", ()):
+        speaker = {"human": "user", "ai": "assistant", "tool": f"tool {message.name}"}.get(message.type, message.type)
+        calls = [f"→ {call_line(call['name'], call['args'])}" for call in getattr(message, "tool_calls", ())]
+        body = inert("\n".join(filter(None, [message.text, *calls])))
+        print(f"{inert(speaker)}:\n{indent(body, '  ')}")
+    for waiting in state.interrupts:
+        print(_pending_text(thread, waiting))
+    if report := state.values.get("report"):
+        Screen().note(usage_line(report["thread"]), dim=True)
+
+
+@threads_app.command()
+def export(thread: Name, db: Database = None) -> None:
+    """Print a thread as JSON, its messages in OpenAI's format."""
+    from langchain_core.messages import convert_to_openai_messages
+
+    state = _stored(db).read(thread)
+    exported = {
+        "thread": thread,
+        "updated": state.created_at,
+        "messages": convert_to_openai_messages(state.values.get("messages", [])),
+        "pending": next(map(pending_as_data, state.interrupts), None),
+        "report": state.values.get("report"),
+    }
+    print(as_json(exported, indent=2))
+
+
+@threads_app.command()
+def delete(threads: Annotated[list[str], typer.Argument(metavar="THREAD...")], db: Database = None) -> None:
+    """Delete threads for good, with their lines in chat's history."""
+    from surecall.cli.editor import forget
+
+    stored = _stored(db)
+    for thread in dict.fromkeys(threads):
+        messages = stored.delete(thread).values.get("messages", ())
+        forget({message.text for message in messages if message.type == "human"})
+        Screen().note(f"Deleted {thread}.")
+
+
+@threads_app.command()
+def pending(db: Database = None, json: Json = False) -> None:
+    """List the calls that wait for approval."""
+    stored = _stored(db)
+    threads = [summary["thread_id"] for summary in stored.summaries()]
+    found = [(thread, waiting) for thread in threads for waiting in stored.read(thread).interrupts]
+    if json:
+        print(as_json([{"thread": thread, **pending_as_data(waiting)} for thread, waiting in found]))
+    elif found:
+        print("\n\n".join(_pending_text(thread, waiting) for thread, waiting in found))
+    else:
+        Screen().note("Nothing waits for approval.")
+
+
+def _pending_text(thread: str, waiting: "Interrupt") -> str:
+    calls = map(describe, waiting.value["action_requests"])
+    return inert("\n".join([f"Thread {one_line(thread)}, request {request_id(waiting)}", *calls]))
+
+
+@threads_app.command()
+@with_options
+def approve(options: AgentOptions, thread: Name, request: RequestId = None) -> None:
+    """Run the calls that wait, and finish the run."""
+    _decide(options, thread, request, {"type": "approve"})
+
+
+@threads_app.command()
+@with_options
+def reject(
+    options: AgentOptions,
+    thread: Name,
+    request: RequestId = None,
+    reason: Annotated[str | None, typer.Option(metavar="TEXT", help="Told to the model.")] = None,
+) -> None:
+    """Refuse the calls that wait, and finish the run."""
+    _decide(options, thread, request, {"type": "reject", "message": reason} if reason else {"type": "reject"})
+
+
+@threads_app.command()
+@with_options
+def decide(options: AgentOptions, thread: Name, request: RequestId = None) -> None:
+    """Approve, edit or reject each waiting call at a prompt."""
+    if not Screen().interactive:
+        raise ValueError("This needs a terminal. Use `surecall threads approve` or `surecall threads reject`.")
+    _decide(options, thread, request, decision=None)
+
+
+def _decide(options: AgentOptions, thread: str, request: str | None, decision: Decision | None) -> None:
+    """The tools come from flags, never from the database: whoever can write there must not choose what code runs."""
+    waiting = next(iter(_stored(options.db).read(thread).interrupts), None)
+    if waiting is None:
+        raise ValueError(f"Nothing waits for approval on thread {thread!r}.")
+    if request not in (None, request_id(waiting)):
+        raise ValueError(f"Request {request} is not the one that waits. `surecall threads pending` shows which is.")
+    with conversation(options, thread) as talk:
+        calls = waiting.value["action_requests"]
+        if missing := {call["name"] for call in calls} - {tool.name for tool in talk.tools}:
+            names = ", ".join(sorted(missing))
+            raise ValueError(f"No loaded tool is named {names}. Give the --tools of the run that asked.")
+        raise typer.Exit(talk.decide(waiting, [decision or ask_decision(call, talk.screen) for call in calls]))
