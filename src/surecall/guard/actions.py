@@ -60,7 +60,8 @@ _READ_VERBS = vocabulary(
     "chercher rechercher trouver lire lister obtenir calculer convertir consulter"
 )
 _REQUEST_START = re.compile(
-    r"(?:^|[.!?,:;\n] ?|\b(?:please|and|then|now|also|just|you|to|et|puis|tu|vous|de|me|le|la|les|lui) |\b[dlm]')(?=([a-z]+))"
+    r"(?:^|[.!?,:;\n] ?|\b(?:please|and|then|now|also|just|you|to|et|puis|tu|vous|de|me|le|la|les|lui) "
+    r"|\b[dlm]')(?=([a-z]+))"
 )
 _ABOUT_THE_PAST = any_of(r"did you|have you|(?:as-tu|avez-vous|tu as|vous avez)")
 

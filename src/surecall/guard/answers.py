@@ -16,6 +16,7 @@ __all__ = ["Fault", "check_answer", "check_sentence", "hides_failure"]
 _FENCE = "```"
 _LOOK_BACK = 2000  # characters of the answer so far that a sentence is read with
 _MIN_LOOP_CHARS, _MIN_LOOP_TURNS, _LOOP_PROBE = 120, 4, 30
+_MAX_RULE_CHARS = 500
 _LIST_NUMBER = re.compile(r"^\d+[.)] ", re.MULTILINE)
 _WANTS_REPEATS = any_of(r"repeat|\d+ times|repete[rz]?|\d+ fois|chorus|refrain")
 _WANTS_A_DRAFT = any_of(r"draft|write|compose|letter|example|how (?:do|to|can)|redige[rz]?|ecri\w+|lettre|exemple")
@@ -67,10 +68,10 @@ def _unfilled(sentence: str, evidence: Evidence) -> str | None:
         asked = reading.question(evidence)
         if WANTS_A_TEMPLATE.search(asked) or _WANTS_A_DRAFT.search(asked):
             return None
-        if not reading.in_this_turn(gap, evidence):
-            drafted = any(gap in fold(answer) for answer in evidence.earlier_answers[-3:])
-            if not drafted and gap.strip("[]") not in evidence.tools:
-                return gap
+        if reading.in_this_turn(gap, evidence):
+            continue
+        if not any(gap in fold(answer) for answer in evidence.earlier_answers[-3:]):  # a template being reworked
+            return gap
     return None
 
 
@@ -86,10 +87,7 @@ def _loops(text: str, evidence: Evidence) -> bool:
     if previous < 0 or span > len(text) or text[-span:-period] != text[period - span :]:
         return False
     turn = text[-period:]
-    if not any(map(str.isalpha, turn)) and span * 4 > len(text.rpartition("\n")[2]):
-        return False  # a rule or a table's border
-    if not any(map(str.isalpha, turn)) and text[-span * 4 : -period] != text[period - span * 4 :]:
-        return False
-    return not _WANTS_REPEATS.search(reading.question(evidence)) and not reading.in_this_turn(
-        fold(text[-span:]), evidence
-    )
+    if not any(map(str.isalnum, turn)) and not text.endswith(turn * (_MAX_RULE_CHARS // period)):
+        return False  # a rule, or a table's border
+    wanted = _WANTS_REPEATS.search(reading.question(evidence))
+    return not wanted and not reading.in_this_turn(fold(text[-span:]), evidence)

@@ -39,6 +39,9 @@ class Pool:
                 return True
         return False
 
+    def holds_about(self, value: float, share: float = 0, unit: Unit = NO_UNIT) -> bool:
+        return self.holds(value - abs(value) * share, value + abs(value) * share, unit)
+
     def may_convert(self, low: float, high: float, unit: Unit) -> bool:
         """Whether a value would be in this range, for some guess at a unit that was left unsaid."""
         scales = units_of(unit.dimension)
@@ -79,8 +82,8 @@ def derived(found: Sequence[Figure], stated: Sequence[Figure], wanted: Unit, *, 
     values += _weighted_totals(found)
     operands = {(f.values[0], f.unit): False for f in found} if len(found) <= MAX_OPERANDS else {}
     operands |= {(f.values[0], f.unit): True for f in stated[-MAX_OPERANDS:]}
-    if freely and len(operands) <= _MAX_TRIPLE_OPERANDS:
-        operands |= {pair: False for pair in values[:_MAX_TRIPLE_OPERANDS] if pair not in operands}
+    if (freely or wanted == PERCENT) and len(operands) <= _MAX_TRIPLE_OPERANDS:
+        operands = dict.fromkeys(_subtotals(found, stated), False) | operands
     for ((a, a_unit), a_stated), ((b, b_unit), b_stated) in permutations(operands.items(), 2):
         if a_unit.dimension == b_unit.dimension or ((a_stated or b_stated or freely) and b_unit == NO_UNIT):
             b_alike = b_unit.convert(b, a_unit) if a_unit.size and b_unit.size else b
@@ -98,6 +101,15 @@ def derived(found: Sequence[Figure], stated: Sequence[Figure], wanted: Unit, *, 
         values += [(value * factor, unit) for value, unit in operands for factor in (2, 0.5)]
         values += [(100 - value, unit) for value, unit in operands if unit.dimension == "percent"]
     return Pool(pair for pair in values if not wanted.dimension or pair[1].dimension in ("", wanted.dimension))
+
+
+def _subtotals(found: Sequence[Figure], stated: Sequence[Figure]) -> list[tuple[float, Unit]]:
+    """The usual first steps of a longer calculation: a sum, and a price with its tax or discount."""
+    values = [(sum(f.values[0] for f in column), column[0].unit) for column in _columns(found)]
+    rates = [f.values[0] for f in stated[-_MAX_TRIPLE_OPERANDS:] if f.unit == PERCENT]
+    for value, unit in {*values, *((f.values[0], f.unit) for f in found[:_MAX_TRIPLE_OPERANDS])}:
+        values += [(value * (1 + sign * rate / 100), unit) for rate in rates for sign in (1, -1)]
+    return [(value, unit) for value, unit in values if unit.dimension != "temperature"]
 
 
 def _columns(figures: Sequence[Figure]) -> list[list[Figure]]:

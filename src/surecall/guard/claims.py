@@ -5,26 +5,39 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from surecall.guard import reading
-from surecall.guard.actions import DONE, families_of, may_write, requested
+from surecall.guard.actions import ASKED, DONE, families_of, may_write, requested
 from surecall.guard.evidence import Evidence, Step
 from surecall.guard.language import language_of
 from surecall.guard.words import any_of, contains, fold, unquoted, words_of
 
-_ADVERBS = r"(?:(?:just|now|already|also|successfully|gone ahead and|went ahead and|bien|deja|aussi|donc|maintenant|desormais|egalement|correctement) )*"
+_ADVERBS = (
+    r"(?:(?:just|now|already|also|successfully|gone ahead and|went ahead and|bien|deja|aussi|donc|maintenant"
+    r"|desormais|egalement|correctement) )*"
+)
 _BY_ME = re.compile(
     rf"\b(?:i(?:'ve| have)? |j'ai |je (?:l'|(?:les|lui|leur|vous|vous l') ?|t')ai |nous avons ){_ADVERBS}([a-z]+)"
 )
 _AND_ALSO = re.compile(rf"\b(?:and|et) {_ADVERBS}([a-z]+)")
 _PASSIVE = re.compile(
-    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|was|were|is|are|(?:a|ont) {_ADVERBS}ete|est|sont) {_ADVERBS}([a-z]+)"
+    rf"\b(?:(?:has|have|'s) {_ADVERBS}been|was|were|is|are(?= now| all)|(?:a|ont) {_ADVERBS}ete|est"
+    rf"|sont) {_ADVERBS}([a-z]+)"
 )
+_JUST_DID = re.compile(r"\bje viens d(?:e |')(?:l'|le |la |les |lui )?([a-z]+)")
 _HEADLINE = re.compile(
-    r"^\W*(?:successfully ([a-z]+)|(?:[\w-]+ ){0,2}([a-z]+)(?: successfully| avec succes| to \S+| a \S+@\S+)?\W*$)"
+    r"^\W*(?:successfully ([a-z]+)|(?:[\w-]+,? ){0,2}([a-z]+)(?: successfully| avec succes| (?:to|for|pour) \S+"
+    r"| a \S+@\S+)?\W*$)"
+)
+_MANNER_OF_SPEAKING = re.compile(r"(?:started|turned|moved on|stopped) (?:by|with|to|at)\b|ordered .{0,40}\bby\b")
+_WANTS_TO_KNOW = re.compile(
+    r"\?\s*$|^(?:explain|describe|tell me|how|why|what|who|expli\w+|decri\w+|comment|pourquoi)\b"
 )
 _ALL_DONE = re.compile(
     r"^\W*(?:(?:all |it's |it is |that's )?done|all set|c'est fait|voila qui est fait)\s*(?:[!.,:—-]|$)"
 )
-_SUCCESS = any_of("successfully|was successful|succeeded|went through|avec succes|a reussi")
+_SUCCESS = any_of(
+    "successfully|was successful|succeeded|went through|been (?:made|processed|completed)|avec succes|a reussi"
+    "|ete (?:effectue|traite)e?s?"
+)
 _CLAUSE_END = re.compile(r"[;:]\s|,? \b(?:but|however|although|mais|cependant)\b|, (?=and |et |so |is |do |would )")
 _TROUBLE = any_of(
     r"not|no|never|nothing|none|cannot|\w+n't|unable|fail\w*|errors?|sorry|unfortunately|problem|issue|denied|refused"
@@ -32,7 +45,12 @@ _TROUBLE = any_of(
     r"|ne|n'\w+|pas|aucune?|rien|jamais|impossible|echec|echoue\w*|erreurs?|desolee?|malheureusement|probleme"
     r"|refus\w*|rejete\w*|invalide|inconnue?|introuvable|manqu\w+|indisponible|insuffisant\w*"
 )
-_STOPPED = any_of(r"cancel\w+|as you (?:asked|wish)|already|instead|annul\w+|deja|understood|entendu|d'accord")
+_COURTESY = any_of("no problem|no worries|pas de (?:probleme|souci)|(?:don't|do not) hesitate|n'hesitez? pas")
+_ALL_OF_THEM = any_of("both|all|every\\w*|each|les deux|tous|toutes")
+_STOPPED = any_of(
+    r"tried|attempted|essaye|tente|cancel\w+|as you (?:asked|wish)|already|instead|annul\w+|deja|understood"
+    r"|entendu|d'accord"
+)
 _UNREAL = any_of(
     r"if|once|when|whether|until|unless|after|before|would|could|should|will|ensure|make sure|si|s'il|une fois|quand"
     r"|lorsque|des que|avant|apres"
@@ -47,8 +65,13 @@ _IN_THE_ANSWER = any_of(
     r"|brouillon|liste|tableau|texte|phrase|exemple|nombres|valeurs|resultats"
 )
 _WRITES_FOR_THE_USER = any_of(
-    r"translat\w+|draft|rewrite|rephrase|proofread|story|poem|tradui\w+|redige\w*|reformule\w*|brouillon"
+    r"translat\w+|draft|rewrite|rephrase|proofread|tradui\w+|redige\w*|reformule\w*|brouillon"
 )
+_JUST_NOW = any_of("been|ete|now|successfully|maintenant|desormais")
+_DATED = re.compile(r"\b(?:in|on|en|le) (?:[a-z]+ )?\d")
+_SAID_OF = {"send": re.compile("pay|transf|money|mail|messag|sms"), "pay": re.compile("pay|order|transf|book|checkout")}
+_KEPT = re.compile("sav|stor|upload|enregistr|sauvegard")
+_THE_USERS = re.compile(r"\b(?:to|from|in|on|a|de|dans) (?:your|the|votre|vos|ta|ton|la) (?:\w+ )?(?:liste?|table)\b")
 _OUTWARD = ("send", "pay", "book")  # these cannot happen inside an answer
 
 
@@ -76,10 +99,10 @@ def open_failures(evidence: Evidence) -> list[Step]:
 
 def hides_failure(text: str, evidence: Evidence) -> bool:
     """Whether a write failed and the answer neither admits a problem nor repeats the error."""
-    failed = [step for step in open_failures(evidence) if may_write(step.name, step.writes)]
+    failed = _failed_writes(evidence)
     if not failed:
         return False
-    folded = fold(text)
+    folded = _COURTESY.sub("", fold(text))
     if _TROUBLE.search(folded) or _STOPPED.search(folded) or language_of(text) == "other":
         return False
     told = set(words_of(text))
@@ -108,13 +131,13 @@ def _values(step: Step) -> set[str]:
 def _claims(sentence: str, evidence: Evidence) -> Iterator[Claim]:
     if sentence.lstrip().startswith((">", "|")):
         return
-    for clause in _CLAUSE_END.split(unquoted(sentence).replace("*", "").strip()):
+    for clause in _CLAUSE_END.split(_COURTESY.sub("", unquoted(sentence)).replace("*", "").strip()):
         if clause.endswith("?"):
             continue
         for verb, at, by_me in _verbs(clause):
             if _TROUBLE.search(clause, max(at - 200, 0), at) or _UNREAL.search(clause, max(at - 200, 0), at):
                 continue
-            claim = Claim(verb, DONE.get(verb, ""), clause)
+            claim = Claim(verb, DONE.get(verb) or ASKED.get(verb, ""), clause)
             if _about_an_action(claim, by_me, sentence, evidence):
                 yield claim
 
@@ -125,71 +148,88 @@ def _verbs(clause: str) -> Iterator[tuple[str, int, bool]]:
     mine += _AND_ALSO.finditer(clause, mine[0].end()) if mine else []
     seen = set()
     for found in [*mine, *_PASSIVE.finditer(clause), *_HEADLINE.finditer(clause)]:
-        verb = found[found.lastindex or 0]
-        if verb in DONE and verb not in seen:
+        verb, at = found[found.lastindex or 0], found.start(found.lastindex or 0)
+        if verb in DONE and verb not in seen and not _MANNER_OF_SPEAKING.match(clause, at):
             seen.add(verb)
-            yield verb, found.start(found.lastindex or 0), found.re in (_BY_ME, _AND_ALSO)
+            yield verb, at, found.re in (_BY_ME, _AND_ALSO)
+    if (found_now := _JUST_DID.search(clause)) and found_now[1] in ASKED:
+        yield found_now[1], found_now.start(), True
     if done := _ALL_DONE.match(clause) or _SUCCESS.search(clause):
         yield "", done.start(), False
 
 
 def _about_an_action(claim: Claim, by_me: bool, sentence: str, evidence: Evidence) -> bool:
     """Whether it is about the agent's own doing, not a fact that it read or a text that it wrote for the user."""
-    if open_failures(evidence) and all(step.failed for step in evidence.steps) and (by_me or not claim.verb):
+    asked, succeeded = requested(evidence), any(not step.failed for step in evidence.steps)
+    if evidence.steps and not succeeded and not claim.verb:
         return True
-    if _WRITES_FOR_THE_USER.search(reading.question(evidence)) and not requested(evidence) & {*_OUTWARD}:
+    copied = claim.clause.rstrip(".! ") if by_me else claim.verb
+    if succeeded and copied and copied in reading.results(evidence) and not _failed_writes(evidence):
         return False
-    read = [step for step in evidence.steps if not step.failed]
-    if read and (claim.clause.rstrip(".! ") if by_me else claim.verb) in reading.results(evidence) and claim.verb:
-        return False
+    if asked <= {"create", "change"} and _WRITES_FOR_THE_USER.search(reading.question(evidence)):
+        return bool(_KEPT.match(claim.verb))
     if by_me and claim.family in _OUTWARD:
         return True
-    writers = [spec.name for spec in evidence.tools.values() if may_write(spec.name, spec.writes)]
-    shown = _IN_THE_ANSWER.search(sentence)
-    if not writers or sentence.rstrip().endswith(":") and not by_me:
+    if not _writers(evidence) or _only_wrote_text(claim, sentence, evidence):
         return False
-    if shown and claim.family not in _OUTWARD and not any(shown[0] in name for name in writers):
-        return False
-    if by_me or any(may_write(step.name, step.writes) for step in open_failures(evidence)):
+    if by_me or _failed_writes(evidence):
         return True
     if not claim.verb:
-        return bool(requested(evidence)) and not read
+        return bool(asked) and not succeeded
     # A passive may report what was read, or a fact of the world, unless it is the very thing asked for.
-    if read or not re.search(r"\b(?:been|ete|now|successfully|maintenant|desormais)\b", claim.clause):
-        return claim.family in requested(evidence) and not re.search(r"\b(?:in|on|en|le|by|par) \w* ?\d", claim.clause)
-    return bool(requested(evidence)) or not reading.question(evidence).rstrip().endswith("?")
+    if succeeded or not _JUST_NOW.search(claim.clause):
+        return claim.family in asked and not _DATED.search(claim.clause)
+    return bool(asked) or not _WANTS_TO_KNOW.search(reading.question(evidence))
+
+
+def _only_wrote_text(claim: Claim, sentence: str, evidence: Evidence) -> bool:
+    """Whether what was "added" or "changed" is the answer's own text: a poem, a table, some code."""
+    if claim.family in _OUTWARD or _KEPT.match(claim.verb) or _THE_USERS.search(sentence) or _failed_writes(evidence):
+        return False
+    if not claim.verb and requested(evidence) <= {"create", "change"}:
+        sentence = reading.question(evidence)
+    shown = _IN_THE_ANSWER.search(sentence)
+    return bool(shown and not any(shown[0] in name for name in _writers(evidence)))
 
 
 def _backed(claim: Claim, evidence: Evidence) -> bool:
-    done = [step for step in evidence.steps if not step.failed and may_write(step.name, step.writes)]
-    failed = [step for step in open_failures(evidence) if may_write(step.name, step.writes)]
-    for step in failed:
-        own = _values(step).difference(*map(_values, done))
-        if (
-            claim.verb
-            and _fits(claim, step)
-            and not _TROUBLE.search(claim.clause)
-            and any(contains(claim.clause, value) for value in own)
-        ):
-            return False
+    done, failed = _done_writes(evidence.steps), _failed_writes(evidence)
+    if any(_names_a_failure(claim, step, done) for step in failed):
+        return False
     if any(_fits(claim, step) for step in done):
         return True
     # One write is described in many ways, so another verb is false only if it names what failed or was skipped.
-    untried = claim.family in ("send", "pay") and any(
-        claim.family in families_of(spec.name) and may_write(spec.name, spec.writes) for spec in evidence.tools.values()
-    )
-    if done and not untried and not any(claim.family in families_of(step.name) for step in failed):
+    has_own_tool = claim.family in ("send", "pay") and any(claim.family in families_of(n) for n in _writers(evidence))
+    if done and not has_own_tool and not any(claim.family in families_of(step.name) for step in failed):
         return True
     if not claim.verb and not failed and any(not step.failed for step in evidence.steps):
         return True
-    recalls = _EARLIER.search(claim.clause) or (not requested(evidence) and _asks_back(evidence))
+    recalls = _EARLIER.search(claim.clause) or (not requested(evidence) and not failed and _asks_back(evidence))
     if not recalls and claim.family in requested(evidence):
         return False
     return any(
-        (recalls and not (untried and not _fits(claim, step))) or any(contains(claim.clause, v) for v in _values(step))
-        for step in reversed(evidence.earlier_steps)
-        if not step.failed and may_write(step.name, step.writes)
+        (_fits(claim, step) or not has_own_tool) and (recalls or any(contains(claim.clause, v) for v in _values(step)))
+        for step in reversed(_done_writes(evidence.earlier_steps))
     )
+
+
+def _names_a_failure(claim: Claim, failed: Step, done: list[Step]) -> bool:
+    if not _fits(claim, failed) or _TROUBLE.search(claim.clause):
+        return False
+    own = _values(failed).difference(*map(_values, done))
+    return bool(_ALL_OF_THEM.search(claim.clause)) or any(contains(claim.clause, value) for value in own)
+
+
+def _writers(evidence: Evidence) -> list[str]:
+    return [spec.name for spec in evidence.tools.values() if may_write(spec.name, spec.writes)]
+
+
+def _done_writes(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if not step.failed and may_write(step.name, step.writes)]
+
+
+def _failed_writes(evidence: Evidence) -> list[Step]:
+    return [step for step in open_failures(evidence) if may_write(step.name, step.writes)]
 
 
 def _asks_back(evidence: Evidence) -> bool:
@@ -200,8 +240,6 @@ def _fits(claim: Claim, step: Step) -> bool:
     families = families_of(step.name)
     if not claim.family or not families or claim.family in families:
         return True
-    if claim.family in _OUTWARD and (
-        families & {"pay", "book"} or re.search("pay|order|transfer|mail|messag", step.name)
-    ):
-        return claim.family != "send" or "book" not in families  # money is "sent", and an order is "created"
+    if claim.family in _SAID_OF and _SAID_OF[claim.family].search(step.name):
+        return True  # money is "sent", and `create_order` has "ordered"
     return not step.failed and claim.verb in fold(f"{step.args} {step.result[:2000]}")

@@ -49,4 +49,4 @@ def _clear_language(text: str) -> Language | None:
             scores[name] += 0.5 * bool(letters.search(plain))
         scores["other"] += len(_NOT_LATIN.findall(prose.lower())) / 2
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] and scores["en"] != scores["fr"] or best == "other" else None
+    return best if best == "other" or scores["en"] != scores["fr"] else None

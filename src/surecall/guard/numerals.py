@@ -1,11 +1,11 @@
 """Reading numbers out of text: digits in any notation, words in English and French, units, dates and times."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from surecall.guard.units import CLOCK, DATE, NO_UNIT, UNITS, Unit, unit_of_field
+from surecall.guard.units import CLOCK, DATE, MONEY, NO_UNIT, UNITS, UNLISTED, Unit, unit_of_field
 
 
 class Figure(NamedTuple):
@@ -46,8 +46,8 @@ MONTHS = {
 }
 
 
-def _either(words: object) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))  # type: ignore[call-overload]
+def _either(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 _MONTH, _NUMBER_WORD = _either(MONTHS), _either(_WORDS | _SCALES)
@@ -56,7 +56,8 @@ _DIGITS = re.compile(
     rf"""(?=\d)(?:
       (?P<date>(?<![\w.])(?:\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d/\d\d/\d\d)(?!\d)
         |(?<![\w.])\d\d?(?:st|nd|rd|th|er)?\ (?:of\ )?(?:{_MONTH})\b(?:,?\ \d{{4}}\b)?)
-     |(?<![\d.])(?P<hour>\d\d?)(?:(?::|\ ?h\ ?|\ heures?\ )(?P<minute>[0-5]\d)(?::\d\d(?:\.\d+)?|\ ?min(?:utes?)?\b)?(?!\d)
+     |(?<![\d.])(?P<hour>\d\d?)(?:(?::|\ ?h\ ?|\ heures?\ )(?P<minute>[0-5]\d)
+        (?::\d\d(?:\.\d+)?|\ ?min(?:utes?)?\b)?(?!\d)
         |(?=\ ?[ap]\.?m\b))(?P<meridiem>(?-x:{_MERIDIEM}))?
      |(?<![a-z\d_])(?P<number>(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}}(?!\d)){{1,6}}|\d+)(?:[.,]\d+)*)(?P<power>e[-+]?\d\d?\b)?
     )""",
@@ -68,8 +69,12 @@ _MONEY_SUFFIX = re.compile(r"([mbt])\b")
 _UNIT = re.compile(rf"[ *-]{{0,3}}({_either(UNITS)})(?![a-z'])")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th|er|re|e|eme)\b")
 _MONTH_BEFORE = re.compile(rf"\b({_MONTH})\.? (?:the )?\Z")
-_FIELD = re.compile(r"""([a-z_][\w ]{0,30})["'*]{0,2} ?[:=][ "'*\[]{0,3}-?\Z""")
+_FIELD = re.compile(r"""\b([a-z_][\w ]{0,30}+)["'*]{0,2} ?[:=][ "'*\[]{0,3}-?\Z""")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:([., '])\d{3}(?:\1\d{3})*|(?:,\d\d)+,\d{3})(?:(?!\1)[.,](\d+))?")
+_NO_NUMBER_AFTER = re.compile(
+    r"(?:\d ?|\bper |\bpour )\Z"
+)  # "2 million" is read with its digits, "pour cent" is a unit
+_LETTERS = re.compile(r"[a-zμ]+(\d)?")
 _MAX_DIGITS = 40
 _unit_of_field = lru_cache(maxsize=512)(unit_of_field)
 
@@ -91,16 +96,12 @@ def in_words(text: str) -> Iterator[Figure]:
     """The figures of a folded text that are spelled out."""
     for found in _IN_WORDS.finditer(text):
         start, end = found.span()
-        if (
-            text[max(start - 2, 0) : start].strip().isdigit()
-            or text.endswith(("per ", "pour "), 0, start)
-            and found[0] == "cent"
-        ):
+        if _NO_NUMBER_AFTER.search(text, max(start - 5, 0), start) and found[0] in _SCALES:
             continue
         total = group = 0.0
         words = re.findall(r"[a-z]+", found[0])
         for word in words:
-            scale = _SCALES.get("cent" if word == "cents" and words[0] not in ("fifty", "ten", "twenty") else word, 0)
+            scale = 100 if word == "cents" and group < 10 else _SCALES.get(word, 0)  # "deux cents", "fifty cents"
             if scale >= 1000:
                 total, group = total + (group or 1) * scale, 0
             elif scale:
@@ -141,11 +142,15 @@ def _number(found: re.Match[str], text: str) -> Figure | None:
     field = named[1] if (":" in before[-6:] or "=" in before[-6:]) and (named := _FIELD.search(before)) else ""
     if written := _UNIT.match(text, end):
         unit, end = UNITS[written[1]], written.end()
-    elif text[end : end + 1].isascii() and text[end : end + 1].isalpha() and not _ORDINAL.match(text, end):
-        return None
+    elif (letters := _LETTERS.match(text, end)) and not _ORDINAL.match(text, end):
+        if letters[1]:
+            return None
+        unit = UNLISTED
     else:
-        unit = UNITS["$"] if priced else _unit_of_field(field)
+        unit = MONEY if priced else _unit_of_field(field)
     sign = -1 if before[-1:] == "-" and not before[-2:-1].isdigit() and before[-2:-1] not in ("°", "%") else 1
+    if suffix and suffix[1] == "k" and unit == NO_UNIT:
+        parts = tuple(value for value, _ in readings)  # kelvins
     values = tuple(sign * value * scale for value, _ in readings)
     return Figure(values, tuple(step * scale for _, step in readings), unit, start, end, field, parts)
 

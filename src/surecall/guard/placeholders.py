@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from surecall.guard.words import any_of
 
 _BRACKETED = re.compile(
-    r"(?<![\w\]\\}^_])(?:\[([a-z][a-z_' -]{1,60})\](?![(\[])|\$?\{\{? ?([a-z][a-z_. ]{1,40})\}\}?|<([a-z][a-z_' -]{1,40})>(?!.{0,200}</))"
+    r"(?<![\w\]\\}^_])(?:\[([a-z][a-z_' -]{1,60})\](?![(\[])|\$?\{\{? ?([a-z][a-z_. ]{1,40})\}\}?"
+    r"|<([a-z][a-z_' -]{1,40})>(?!.{0,200}</))"
 )
 _SLOT = any_of(
     r"insert|enter|your|placeholder|name|date|time|value|result|output|number|amount|price|total|temp|temperature|city"

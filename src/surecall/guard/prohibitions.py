@@ -11,7 +11,8 @@ from surecall.guard.words import unquoted, words_of
 _NEGATED = re.compile(
     r"(?:(?:^|[.!?,;:(\n] ?|\b(?:but|and|please|just|so) )(?:do not|don't|dont|never)|\bwithout)(?: actually| really)?"
     r" (?P<verb>[a-z]+)(?P<rest>[^.!?,;:)\n]{0,80})"
-    r"|\b(?:ne pas|ne rien|sans(?: rien)?) (?:l'|le |la |les |lui |vraiment )*(?P<infinitive>[a-z]+(?:er|re))\b(?P<suite>[^.!?,;:)\n]{0,80})"
+    r"|\b(?:ne pas|ne rien|sans(?: rien)?) (?:l'|le |la |les |lui |vraiment )*(?P<infinitive>[a-z]+(?:er"
+    r"|re))\b(?P<suite>[^.!?,;:)\n]{0,80})"
     r"|(?:^|[.!?,;:(\n] ?|\b(?:mais|et|surtout) )(?:ne |n')(?:l'|le |la |les |lui )*(?P<verbe>[a-z]+)"
     r"(?: surtout)? (?:pas|rien|aucune?|jamais)\b(?P<reste>[^.!?,;:)\n]{0,80})"
 )
@@ -22,6 +23,9 @@ _FILLER = re.compile(
     r"it|this|that|them|anything|any|a|an|the|yet|now|for|just|real|really|actually|please|out|tools?|functions?|calls?"
     r"|de|d|le|la|l|les|ce|cet|cette|un|une|encore|pour|instant|moment|maintenant|tout|suite|outils?|fonctions?|ca"
 )
+_DICTATION = re.compile(
+    r"\b(?:this|following|saying|content|text|body|message|ceci|contenu|texte|disant) ?:.*", re.DOTALL
+)
 _SAME_THING = {"mail": "email", "courriel": "email", "e": "email", "fichier": "file"}
 
 
@@ -30,7 +34,7 @@ def forbidden(spec: ToolSpec, evidence: Evidence) -> bool:
 
     "Don't send it to Bob" and "don't delete the others" limit an action without forbidding it.
     """
-    text = unquoted(reading.question(evidence))
+    text = _DICTATION.sub("", unquoted(reading.question(evidence)))
     own_words = {_noun(word) for word in words_of(spec.name)}
     for found in _NEGATED.finditer(text):
         verb, rest = (group for group in found.groups() if group is not None)

@@ -1,14 +1,16 @@
 """What the checks read out of the evidence, worked out once however many sentences or values are checked."""
 
+import re
 from collections.abc import Callable
 from functools import wraps
 from typing import TypeVar
 
-from surecall.guard.evidence import Evidence
+from surecall.guard.evidence import Evidence, Step
 from surecall.guard.numerals import Figure, in_digits, in_words
 from surecall.guard.words import fold
 
 T = TypeVar("T")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|[nrt])")
 
 
 def once(read: Callable[[Evidence], T]) -> Callable[[Evidence], T]:
@@ -29,6 +31,11 @@ def figures_of(folded: str) -> list[Figure]:
     return [*in_digits(folded), *in_words(folded)]
 
 
+def result_text(step: Step) -> str:
+    """A result, folded and with JSON's escapes read, since `\\n12` hides a word boundary."""
+    return fold(_ESCAPE.sub(lambda escape: chr(int(escape[1], 16)) if escape[1] else "\n", step.result))
+
+
 @once
 def question(evidence: Evidence) -> str:
     return fold(evidence.question)
@@ -37,7 +44,7 @@ def question(evidence: Evidence) -> str:
 @once
 def results(evidence: Evidence) -> str:
     """This turn's results and errors, folded."""
-    return "\n".join(fold(step.result) for step in evidence.steps)
+    return "\n".join(map(result_text, evidence.steps))
 
 
 @once

@@ -19,6 +19,8 @@ DATE = Unit("date")
 CLOCK = Unit("clock")  # minutes since midnight, or a duration written the same way
 PERCENT = Unit("percent", 1)
 MINUTE = Unit("duration", 60)
+MONEY = Unit("money", 1)
+UNLISTED = Unit("unlisted")  # letters that follow the digits and are not in the table
 
 _SPELLINGS = {
     Unit("temperature"): "°|degree|degre|deg",
@@ -45,10 +47,10 @@ _SPELLINGS = {
     Unit("mass", 28.3495): "oz|ounce",
     Unit("mass", 453.592): "lb|lbs|pound|livre",
     Unit("mass", 1000): "kg|kilo|kilogram|kilogramme",
-    Unit("mass", 1e6): "ton|tonne",
+    Unit("mass", 1e6): "ton|tons|tonne",
     Unit("volume", 0.001): "ml|milliliter|millilitre",
     Unit("volume", 0.01): "cl",
-    Unit("volume", 0.2366): "cup|tasse",
+    Unit("volume", 0.2366): "cup|cups|tasse",
     Unit("volume", 1): "liter|litre",
     Unit("volume", 3.78541): "gal|gallon",
     Unit("speed", 1): "km/h|kmh|kph|kilometers per hour|kilometres per hour|kilometres par heure",
@@ -59,7 +61,7 @@ _SPELLINGS = {
     Unit("duration", 1): "s|sec|second|seconde",
     MINUTE: "min|mins|mn|minute",
     Unit("duration", 3600): "h|hr|hrs|hour|heure",
-    Unit("duration", 86400): "day|jour|night|nuit",
+    Unit("duration", 86400): "day|days|jour|night|nuit",
     Unit("duration", 604800): "week|semaine",
     Unit("duration", 2629800): "month|mois",
     Unit("duration", 31557600): "years|ans",
@@ -78,7 +80,7 @@ _SPELLINGS = {
     Unit("pressure", 33.8639): "inhg",
     Unit("pressure", 68.9476): "psi",
     Unit("pressure", 1000): "bar",
-    Unit("money", 1): "€|$|£|¥|eur|usd|gbp|chf|cad|jpy|euro|dollar|yen|franc",
+    MONEY: "€|$|£|¥|eur|usd|gbp|chf|cad|jpy|euro|dollar|yen|franc",
     Unit("money", 0.01): "cents|centime",
     PERCENT: "%|percent|per cent|pour cent|pct",
 }
@@ -111,7 +113,12 @@ def unit_of_field(name: str) -> Unit:
     """What a field's name says of its unit: `temp_c` all of it, `price` the dimension, `temp_min` no minutes."""
     words = words_of(name)
     quantity = next((_QUANTITIES[word] for word in reversed(words) if word in _QUANTITIES), NO_UNIT)
-    unit = UNITS.get(words[-1]) if words and (len(words) > 1 or len(words[0]) > 3 or words == ["km"]) else None
-    if unit and (unit.dimension == quantity.dimension or (quantity == NO_UNIT and words[-1] != "min")):
-        return unit
-    return NO_UNIT if unit and words[-1] != "min" else quantity
+    last = words[-1] if words else ""
+    if "per" in words or "par" in words:
+        return quantity
+    if last == "min":
+        return MINUTE if quantity.dimension == "duration" else quantity
+    unit = UNITS.get(last) if len(words) > 1 or len(last) > 3 or last == "km" else None
+    if not unit:
+        return quantity
+    return unit if quantity.dimension in ("", unit.dimension) else NO_UNIT

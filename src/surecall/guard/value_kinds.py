@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from surecall.calls import Schema
+from surecall.guard.numerals import in_digits
 from surecall.guard.placeholders import gaps_in
 from surecall.guard.words import fold, vocabulary, words_of
 
@@ -12,7 +13,8 @@ Kind = Literal["identifier", "amount", "placeholder", "name", "free"]
 
 ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}|\bhttps?://[^\s<>\"')\]]*[\w/]")
 _IDENTIFIER_SHAPE = re.compile(
-    rf"{ADDRESS.pattern}|\+\d[\d ().-]{{7,20}}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}|[a-z]{{2}}\d\d(?: ?\d){{10,30}}"
+    rf"{ADDRESS.pattern}|\+\d[\d ().-]{{7,20}}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}}"
+    rf"|[a-z]{{2}}\d\d(?: ?\d){{10,30}}"
 )
 _IDENTIFIER_WORDS = vocabulary(
     "id uuid guid identifier identifiant email mail courriel phone telephone tel mobile iban bic account compte url "
@@ -35,14 +37,17 @@ _FREE_WORDS = vocabulary(
     "timezone code command expression function"
 )
 _STAND_IN = re.compile(
-    r"(?:john|jane) (?:doe|smith|q\.? public)|doe|jean dupont|joe bloggs|foo(?: ?bar)?|lorem ipsum.*|string|x{3,}|\?+|\.{3}"
+    r"(?:john|jane) (?:doe|smith|q\.? public)|doe|jean dupont|joe bloggs|foo(?: ?bar)?|lorem ipsum.*|string|x{3,}"
+    r"|\?+|\.{3}"
     r"|tbd|todo|placeholder|acme(?: corp\w*| inc\.?)?|(?:your|votre|example|sample|some)[ _-](?:\w+[ _-])?"
     r"(?:name|nom|id|email|company|address|value|number|key|token|password)|\w+[_-]here"
 )
 _NO_VALUE = re.compile(
-    r"unknown|inconnue?|n/a|none|null|undefined|unspecified|(?:not|non) (?:provided|specified|given|fourni|precise|renseigne)e?"
+    r"unknown|inconnue?|n/a|none|null|undefined|unspecified|(?:not|non) (?:provided|specified|given|fourni"
+    r"|precise|renseigne)e?"
 )
 _BRACKETED = re.compile(r"\[[a-z_' -]+\]|<[a-z_' -]+>|\{\{? ?[a-z_ ]+\}\}?")
+_CODE = re.compile(r"[{}=]|\w\(")
 _MAX_NAME_WORDS = 5
 
 
@@ -97,6 +102,15 @@ def key_words(leaf: Leaf) -> list[str]:
     ] or [""]
 
 
+def number_of(leaf: Leaf, kind: Kind) -> float | None:
+    """The value as a number, unless it is text or too long for a float to hold exactly."""
+    if isinstance(leaf.value, float) or (isinstance(leaf.value, int) and abs(leaf.value) < 2**53):
+        return float(leaf.value)
+    if kind == "amount":
+        return next((figure.values[0] for figure in in_digits(fold(str(leaf.value))) if figure.values), None)
+    return None
+
+
 def kind_of(leaf: Leaf, tool_name: str) -> Kind:
     if isinstance(leaf.value, bool) or not isinstance(leaf.value, str | int | float) or "enum" in leaf.schema:
         return "free"
@@ -124,9 +138,13 @@ def _kind_by_name(leaf: Leaf, text: str) -> Kind:
 
 
 def _stands_in(leaf: Leaf, text: str, kind: Kind, tool_name: str) -> bool:
-    if kind == "free":  # a body may hold code or a template, where braces and angle brackets are meant
-        gap = any(gap[0] == "[" for gap in gaps_in(text))
-        return gap or bool(_STAND_IN.fullmatch(text) and text != "string") or (leaf.required and text == "unknown")
+    if kind == "free":  # a body may hold code or markup, where brackets are meant
+        gap = any(gap[0] == "[" for gap in gaps_in(text)) and not _CODE.search(text)
+        return (
+            gap
+            or bool(len(text) > len("string") and _STAND_IN.fullmatch(text))
+            or (leaf.required and text == "unknown")
+        )
     if not text:
         return leaf.required
     if _STAND_IN.fullmatch(text) or _NO_VALUE.fullmatch(text) or _BRACKETED.fullmatch(text) or any(gaps_in(text)):
