@@ -1,5 +1,7 @@
 """The plain data that models, the guard and tools hand to each other."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NotRequired
 
@@ -32,3 +34,9 @@ class Call(TypedDict):
     name: str
     args: dict[str, Any]
     id: str
+
+
+def show_call(name: str, args: Mapping[str, Any], longest: int = 200) -> str:
+    """`name(a=1, b="x")`, shortened."""
+    shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False, default=str)}" for key, value in args.items())
+    return f"{name}({shown[:longest]}{'…' if len(shown) > longest else ''})"

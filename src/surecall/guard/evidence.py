@@ -64,10 +64,11 @@ class Evidence:
         return [str(m.text) for m in self.messages[: self.start] if isinstance(m, kind) and m.content]
 
     def _steps(self, messages: Sequence[BaseMessage]) -> list[Step]:
-        calls = {c["id"]: c for m in messages if isinstance(m, AIMessage) for c in m.tool_calls}
-        steps = []
+        calls, steps = {}, []
         for message in messages:
-            if isinstance(message, ToolMessage) and (call := calls.get(message.tool_call_id)):
+            if isinstance(message, AIMessage):
+                calls = {call["id"]: call for call in message.tool_calls}
+            elif isinstance(message, ToolMessage) and (call := calls.get(message.tool_call_id)):
                 spec = self.tools.get(call["name"])
                 failed = message.status == "error"
                 steps.append(Step(call["name"], call["args"], str(message.text), failed, spec.writes if spec else None))

@@ -1,0 +1,111 @@
+"""The approval node. It has no side effects, since LangGraph runs a node again from its top on resume."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.runnables import RunnableConfig
+from langgraph.runtime import Runtime
+from langgraph.types import interrupt
+
+from surecall import prompts
+from surecall.agent import turns
+from surecall.agent.runner import current_run
+from surecall.agent.setup import Setup
+from surecall.agent.state import State, Update
+from surecall.calls import Call, show_call
+from surecall.guard import provenance, repeats
+from surecall.guard.arguments import read_arguments
+from surecall.guard.evidence import Evidence
+
+DECISIONS = ["approve", "edit", "reject", "respond"]
+
+
+@dataclass
+class _Decided:
+    edited: dict[str, Call] = field(default_factory=dict)
+    results: list[ToolMessage] = field(default_factory=list)  # for the calls that will not run
+
+
+def ask_approval(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update:
+    turn, run = state["turn"], current_run(config)
+    assert turn is not None
+    if turn["tool_question"]:
+        answers = [*turn["tool_answers"], interrupt(turn["tool_question"][0])]
+        return {"turn": turn | {"tool_question": [], "tool_answers": answers, "token": run.token}}
+    asked = [call for call in turn["pending"] if call["id"] in turn["unapproved"]]
+    if not run.kept:
+        raise ValueError(
+            f"{asked[0]['name']} needs approval, and a run can only wait for it on a thread. Pass "
+            '{"configurable": {"thread_id": "..."}} as the config, or build the agent with approve="never".'
+        )
+    evidence = setup.evidence(state, runtime.context)
+    request = {
+        "action_requests": [_describe(call, evidence) for call in asked],
+        "review_configs": [
+            {"action_name": c["name"], "allowed_decisions": DECISIONS, "args_schema": setup.specs[c["name"]].schema}
+            for c in asked
+        ],
+    }
+    answer = interrupt(request)
+    # Raising would store the bad answer and replay it for ever, so ask again.
+    while isinstance(decided := _decide(answer, asked, turn["pending"], setup, evidence), str):
+        answer = interrupt(request | {"error": decided})
+    settled = {result.tool_call_id for result in decided.results}
+    pending = [decided.edited.get(call["id"], call) for call in turn["pending"] if call["id"] not in settled]
+    messages: list[BaseMessage] = [*decided.results]
+    if decided.edited:
+        proposal = next(message for message in reversed(state["messages"]) if isinstance(message, AIMessage))
+        calls = [call | decided.edited.get(str(call["id"]), {}) for call in proposal.tool_calls]  # type: ignore[operator]
+        messages.insert(0, proposal.model_copy(update={"tool_calls": calls}))
+    update: Update = {"turn": turn | {"pending": pending, "unapproved": [], "token": run.token}}
+    return update | ({"messages": messages} if messages else {})
+
+
+def _describe(call: Call, evidence: Evidence) -> dict[str, Any]:
+    sources = provenance.describe(provenance.trace(call["name"], call["args"], evidence))
+    lines = [show_call(call["name"], call["args"]), *(f"- {name}: {source}" for name, source in sources.items())]
+    return {"name": call["name"], "args": call["args"], "description": "\n".join(lines), "sources": sources}
+
+
+def _decide(answer: Any, asked: list[Call], pending: list[Call], setup: Setup, evidence: Evidence) -> _Decided | str:
+    """What the decisions come to, or why they cannot be taken."""
+    decisions = answer.get("decisions") if isinstance(answer, dict) else None
+    if not (
+        isinstance(decisions, list)
+        and len(decisions) == len(asked)
+        and all(isinstance(decision, dict) and decision.get("type") in DECISIONS for decision in decisions)
+    ):
+        return f'Resume with {{"decisions": [...]}}: {len(asked)} of them, each with a "type" among {DECISIONS}.'
+    decided = _Decided()
+    for call, decision in zip(asked, decisions, strict=True):
+        said = str(decision.get("message") or "")
+        if decision["type"] == "reject":
+            decided.results.append(
+                turns.stand_in(call, f"{prompts.NOT_RUN.format(reason=prompts.REJECTED)} {said}".strip())
+            )
+        elif decision["type"] == "respond":
+            decided.results.append(ToolMessage(said, tool_call_id=call["id"], name=call["name"], id=turns.new_id()))
+        elif decision["type"] == "edit":
+            edited = _edit(call, decision.get("edited_action"), setup)
+            if isinstance(edited, str):
+                return edited
+            spec = setup.specs[edited["name"]]
+            others = [decided.edited.get(c["id"], c) for c in pending if c is not call]
+            twins = {repeats.signature(spec, c["args"]) for c in others if c["name"] == spec.name}
+            if spec.writes and (
+                repeats.signature(spec, edited["args"]) in twins or repeats.is_repeat(spec, edited["args"], evidence)
+            ):
+                return f"The edited call is the same as another one, and {spec.name} never runs twice for one message."
+            decided.edited[call["id"]] = edited
+    return decided
+
+
+def _edit(call: Call, action: Any, setup: Setup) -> Call | str:
+    name = action.get("name", call["name"]) if isinstance(action, dict) and "args" in action else None
+    if not isinstance(name, str) or name not in setup.specs:
+        return 'An edit needs "edited_action": {"name": a tool of this agent, "args": {...}}.'
+    read = read_arguments(action["args"], setup.specs[name])
+    edited = Call(name=name, args=read.values, id=call["id"])
+    problems = read.problems or setup.validate(edited)
+    return f"The edited call is not valid: {' '.join(problems)}" if problems else edited

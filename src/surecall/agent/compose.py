@@ -1,0 +1,117 @@
+"""Building a request. Whatever changes from step to step goes at its end, so that the server's prefix cache holds."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+
+from surecall import prompts
+from surecall.agent.setup import Setup
+from surecall.agent.state import Turn
+from surecall.calls import Schema, ToolSpec
+from surecall.guard.evidence import Evidence
+from surecall.memory import window
+from surecall.memory.window import Condensed
+from surecall.models import prompted, relevance, schemas
+from surecall.models.base import Profile, Request
+
+UNKNOWN_WINDOW = 128_000  # tokens
+LONGEST_REPLY = 8192  # tokens kept free at most
+TOOLS_SHARE = 0.5  # of the window, beyond which only the most relevant tools are offered
+MOST_TOOLS = 128  # OpenAI's limit
+RELATIVE_DATE = re.compile(
+    r"\b(today|tonight|tomorrow|yesterday|ago|(next|last|this) (week|month|year)|in \w+ (day|week|month)s?"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|aujourd|demain|hier|prochaine?|derni[eè]re? (semaine|mois)|ce soir"
+    r"|(cette|ce) (semaine|mois|année)|dans \w+ (jour|semaine|moi)s?|(lun|mar|mercre|jeu|vendre|same)di|dimanche)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Composer:
+    """Called for each model that is tried, since what fits depends on the model."""
+
+    setup: Setup
+    evidence: Evidence
+    turn: Turn
+    condensed: Condensed | None
+
+    def __call__(self, profile: Profile, share: float) -> Request:
+        size = profile.context_size or UNKNOWN_WINDOW
+        room = int((size - min(profile.max_tokens or LONGEST_REPLY, size // 4)) * share)
+        mode, tools = self.turn["ask"]["mode"], self._tools(room)
+        schema, closing = self._constraint(profile, tools)
+        hints = " ".join([*self.turn["hints"][-6:], *closing])
+        fixed = window.tokens(self.evidence.instructions + hints) + sum(map(_tool_size, tools))
+        fitted = window.fit(self.evidence.messages, self.evidence.start, self.condensed, room - fixed)
+        self.condensed = fitted.condensed
+        if fitted.has_cuts and mode == "act" and window.READER not in self.setup.own_tools:
+            tools = [*tools, self.setup.specs[window.READER]]
+        notes = "\n".join(note["text"] for note in fitted.condensed["notes"])
+        system = "\n\n".join(filter(None, [self.evidence.instructions, notes and prompts.EARLIER.format(notes=notes)]))
+        messages = [*([SystemMessage(system)] if system else []), *self._dated(fitted.messages)]
+        offers = mode in ("act", "call") and schema is None
+        request = Request(
+            _with_hints(messages, hints),
+            tools if offers else (),
+            must_call=mode == "call" and offers,
+            schema=schema if profile.constrains else None,
+        )
+        return request if profile.native_tools else prompted.through_prompt(request)
+
+    def _tools(self, room: int) -> Sequence[ToolSpec]:
+        names = self.turn["ask"]["tools"] or self.setup.own_tools
+        tools = [self.setup.specs[name] for name in names]
+        space = room * TOOLS_SHARE
+        if len(tools) <= 1 or sum(map(_tool_size, tools)) <= space:
+            return tools
+        # The choice rests on the user's words alone, so that it stays the same through a turn.
+        scores = relevance.of_tools(" ".join([*self.evidence.earlier_questions[-1:], self.evidence.question]), tools)
+        chosen = set()
+        for spec in sorted(tools, key=lambda spec: -scores[spec.name])[:MOST_TOOLS]:
+            if (space := space - _tool_size(spec)) < 0 and chosen:
+                break
+            chosen.add(spec.name)
+        return [spec for spec in tools if spec.name in chosen]
+
+    def _constraint(self, profile: Profile, tools: Sequence[ToolSpec]) -> tuple[Schema | None, list[str]]:
+        """The schema that the reply must fit, if any, and the words that ask for it."""
+        mode = self.turn["ask"]["mode"]
+        if mode == "typed" and self.setup.response_format:
+            schema = self.setup.response_format.schema
+            return schema, [prompts.TYPED.format(schema=json.dumps(schema, ensure_ascii=False))]
+        if mode == "call" and profile.constrains and not profile.obeys_tool_choice:
+            return schemas.one_call(tools), [prompts.CALL_AS_JSON.format(tools=prompted.listing(tools))]
+        if mode == "call":
+            return None, [prompts.CALL_NOW.format(tools=tools[0].name if len(tools) == 1 else "a tool")]
+        return None, [prompts.ANSWER_NOW] if self.turn["winding_up"] and self.setup.own_tools else []
+
+    def _dated(self, messages: list[BaseMessage]) -> list[BaseMessage]:
+        if not RELATIVE_DATE.search(self.evidence.question):
+            return messages
+        question, today = self.evidence.messages[self.evidence.start], prompts.TODAY.format(today=date.today())
+        return [_extended(message, today) if message is question else message for message in messages]
+
+
+@lru_cache(maxsize=4096)
+def _tool_size(spec: ToolSpec) -> int:
+    return window.tokens(prompted.listing([spec])) + window.PER_MESSAGE
+
+
+def _with_hints(messages: list[BaseMessage], hints: str) -> list[BaseMessage]:
+    if not hints:
+        return messages
+    note, last = prompts.HINTS.format(hints=hints), messages[-1]
+    if isinstance(last, HumanMessage):
+        return [*messages[:-1], _extended(last, note)]
+    return [*messages, *([] if isinstance(last, AIMessage) else [AIMessage(prompts.BRIDGE)]), HumanMessage(note)]
+
+
+def _extended(message: BaseMessage, text: str) -> BaseMessage:
+    old = message.content
+    content = f"{old}\n\n{text}" if isinstance(old, str) else [*old, {"type": "text", "text": text}]
+    return message.model_copy(update={"content": content})

@@ -1,0 +1,81 @@
+"""`create_agent`."""
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from langchain_core.messages import SystemMessage
+from langgraph.store.base import BaseStore
+
+from surecall.agent.graph import build_graph
+from surecall.agent.runner import Agent, compile_agent
+from surecall.agent.setup import Approve, Setup, checked_turns
+from surecall.agent.typed import ResponseFormat
+from surecall.memory.savers import Checkpointer
+from surecall.models.choose import ModelLike
+from surecall.models.pool import ModelPool
+from surecall.tooling.declare import collect_tools
+
+# Arguments of LangChain's and LangGraph's agent factories, and what takes their place.
+_REPLACEMENTS = {
+    "middleware": "use approve= for human review, max_turns= for call limits, a list as model= for fallback and a "
+    "callable system_prompt=; retries, tool errors and condensing are built in",
+    "state_schema": "pass per-run data with context_schema=, or use the agent as a node of your own graph",
+    "interrupt_before": "use approve=, or tool(approve=True)",
+    "interrupt_after": "use approve=, or call interrupt() in a tool",
+    "debug": "read `report`, or pass stream_mode='debug' to stream",
+    "cache": "pass a LangChain chat model that has its own cache=",
+    "transformers": "pass them to stream_events",
+    "prompt": "use system_prompt=",
+}
+
+
+def create_agent(
+    model: ModelLike = None,
+    tools: Any = (),
+    *,
+    system_prompt: str | SystemMessage | Callable[[Any], str] | None = None,
+    response_format: Any = None,
+    max_turns: int = 10,
+    approve: Approve = "writes",
+    context_schema: type | None = None,
+    checkpointer: Checkpointer | bool | None = None,
+    store: BaseStore | None = None,
+    name: str | None = None,
+    **unsupported: Any,
+) -> Agent:
+    """Build a tool-calling agent, as a compiled LangGraph graph. No model is contacted before the first message.
+
+    Args:
+        model: `ollama:NAME`, `openai:NAME`, `local:HUB_ID_OR_PATH`, a `Model`, a LangChain chat model, or a list to
+            try in order. None: `SURECALL_MODEL`, else a running Ollama, else the embedded model.
+        tools: Functions, LangChain tools, or what `tool` and `load_tools` return.
+        system_prompt: Text, or a function from the run's context to text.
+        response_format: A Pydantic model or JSON Schema, which fills `structured_response`.
+        max_turns: The most model requests for one user message.
+        approve: Which calls wait for a person: "writes", "always" or "never".
+        context_schema: The type of the per-run `context`, which tools see and the model does not.
+        checkpointer: A SQLite path, a postgresql:// URL or a saver. None: the server's or parent's, else memory.
+        store: A LangGraph store for tools.
+        name: The graph's name, also put on its messages.
+    """
+    for argument, value in unsupported.items():
+        if argument not in _REPLACEMENTS:
+            raise TypeError(f"create_agent() got an unexpected keyword argument {argument!r}")
+        if value:
+            raise ValueError(f"surecall has no {argument}=. Instead, {_REPLACEMENTS[argument]}.")
+    if approve not in get_args(Approve):
+        raise ValueError(f"approve takes 'writes', 'always' or 'never', not {approve!r}.")
+    if isinstance(system_prompt, SystemMessage):
+        system_prompt = str(system_prompt.text)
+    if not (system_prompt is None or isinstance(system_prompt, str) or callable(system_prompt)):
+        raise ValueError("system_prompt takes text, or a function from the context to text.")
+    setup = Setup(
+        pool=ModelPool(model),
+        own_tools=collect_tools(tools or ()),
+        system_prompt=system_prompt,
+        response_format=None if response_format is None else ResponseFormat(response_format),
+        max_turns=checked_turns(max_turns),
+        approve=approve,
+        name=name,
+    )
+    return compile_agent(build_graph(setup, context_schema), checkpointer=checkpointer, store=store, name=name)

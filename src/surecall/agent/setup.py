@@ -1,0 +1,61 @@
+"""What an agent was built with, as its nodes need it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, Literal
+
+from surecall.agent.assistant import Assistant
+from surecall.agent.reader import read_result
+from surecall.agent.state import State
+from surecall.agent.typed import ResponseFormat
+from surecall.calls import Call, ToolSpec
+from surecall.guard.evidence import Evidence
+from surecall.models.pool import ModelPool
+from surecall.tooling.declare import Tool
+
+Approve = Literal["writes", "always", "never"]
+_named_pool = lru_cache(maxsize=32)(ModelPool)
+
+
+@dataclass(frozen=True)
+class Setup:
+    pool: ModelPool
+    own_tools: Mapping[str, Tool]
+    system_prompt: str | Callable[[Any], str] | None
+    response_format: ResponseFormat | None
+    max_turns: int
+    approve: Approve
+    name: str | None
+
+    @cached_property
+    def tools(self) -> Mapping[str, Tool]:
+        """With the reader of cut results, which is offered only when there is one."""
+        return {**self.own_tools, read_result.name: self.own_tools.get(read_result.name, read_result)}
+
+    @cached_property
+    def specs(self) -> Mapping[str, ToolSpec]:
+        return {name: tool.spec for name, tool in self.tools.items()}
+
+    def pool_for(self, context: object) -> ModelPool:
+        return _named_pool(context.model) if isinstance(context, Assistant) and context.model else self.pool
+
+    def max_turns_for(self, context: object) -> int:
+        chosen = context.max_turns if isinstance(context, Assistant) else None
+        return self.max_turns if chosen is None else checked_turns(chosen)
+
+    def evidence(self, state: State, context: object) -> Evidence:
+        prompt = (isinstance(context, Assistant) and context.system_prompt) or self.system_prompt
+        return Evidence(state["messages"], self.specs, str(prompt(context) if callable(prompt) else prompt or ""))
+
+    def validate(self, call: Call) -> list[str]:
+        return self.tools[call["name"]].problems(call["args"])
+
+    def needs_approval(self, call: Call, context: object) -> bool:
+        return self.tools[call["name"]].needs_approval(self.approve, call["args"], context)
+
+
+def checked_turns(max_turns: object) -> int:
+    if isinstance(max_turns, bool) or not isinstance(max_turns, int) or max_turns < 1:
+        raise ValueError(f"max_turns must be a whole number, 1 or more, not {max_turns!r}.")
+    return max_turns

@@ -1,0 +1,51 @@
+"""What a thread stores."""
+
+from typing import Annotated, Any, NotRequired
+
+from langchain_core.messages import AnyMessage
+from langgraph.channels.delta import DeltaChannel
+from langgraph.pregel._messages import _messages_delta_reducer
+from typing_extensions import TypedDict
+
+from surecall.calls import Call
+from surecall.guard.draft import Ask, Draft, Progress
+from surecall.memory.window import Condensed
+from surecall.report import Report
+
+
+class Turn(Progress):
+    """The work on the latest user message. It is None between messages."""
+
+    question_id: str | None
+    ask: Ask
+    hints: list[str]  # why drafts were refused; they go into the next request only
+    draft: Draft | None
+    message_id: str  # of the assistant message being written
+    shown: str  # its part that has already been streamed
+    pending: list[Call]  # calls in the history that have no result yet
+    unapproved: list[str]  # their ids
+    tool_question: list[Any]  # the value with which a running write called `interrupt`, if it did
+    tool_answers: list[Any]
+    token: str  # the invocation that may start the next write
+
+
+class Input(TypedDict):
+    # Stored as deltas: whole copies would make a thread grow with the square of its length.
+    messages: Annotated[list[AnyMessage], DeltaChannel(_messages_delta_reducer)]  # type: ignore[arg-type]
+
+
+class Output(Input):
+    report: NotRequired[Report]
+
+
+class Routed(TypedDict):
+    """All that the edges need to read."""
+
+    turn: NotRequired[Turn | None]
+
+
+class State(Output, Routed):
+    condensed: NotRequired[Condensed]
+
+
+Update = dict[str, Any]

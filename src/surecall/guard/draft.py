@@ -1,0 +1,68 @@
+"""What the guard is given, and what it gives back. All of it is plain data, so that it can be stored."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from typing_extensions import TypedDict
+
+from surecall.calls import Call, RawCall
+from surecall.report import Intervention, Stop
+
+
+class Ask(TypedDict):
+    """The kind of request to make next."""
+
+    mode: Literal[
+        "act",  # the model calls tools or answers, as it sees fit
+        "call",  # it must call one of `tools`
+        "answer",  # it gets no tools
+        "typed",  # it fills the response format
+    ]
+    tools: list[str]
+
+
+ACT, ANSWER, TYPED = Ask(mode="act", tools=[]), Ask(mode="answer", tools=[]), Ask(mode="typed", tools=[])
+
+
+class Draft(TypedDict):
+    """A model's reply, unchecked."""
+
+    ask: Ask
+    text: str
+    calls: list[RawCall]
+    finish: str | None
+    echo: dict[str, Any]
+
+
+class Progress(TypedDict):
+    """What the guard remembers while it works on one user message."""
+
+    requests_left: int
+    strikes: int  # drafts refused in a row
+    doubted: list[str]  # calls that the model was asked to confirm
+    uncertain: list[Call]  # writes whose outcome is unknown
+    winding_up: Stop | None  # why only an answer is asked for
+
+
+@dataclass
+class Verdict:
+    """Calls to run, an answer to give, or else `ask` again."""
+
+    calls: list[Call] = field(default_factory=list)
+    text: str = ""  # the answer, or what the model said beside its calls
+    stop: Stop | None = None
+    ask: Ask = field(default_factory=lambda: ACT)
+    hints: list[str] = field(default_factory=list)
+    interventions: list[Intervention] = field(default_factory=list)
+    doubted: list[str] = field(default_factory=list)
+    winding_up: Stop | None = None
+
+    def note(self, check: str, action: Literal["repaired", "refused", "added"], reason: str) -> None:
+        self.interventions.append(Intervention(check=check, action=action, reason=reason))
+
+    def refuse(self, check: str, reason: str, advice: str = "") -> None:
+        self.note(check, "refused", reason)
+        self.hints.append(f"{reason} {advice}".strip())
+
+    def refused(self, check: str) -> bool:
+        return any(item["check"] == check and item["action"] == "refused" for item in self.interventions)

@@ -1,0 +1,71 @@
+"""The one interface that every kind of model has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from langchain_core.messages import BaseMessage
+
+from surecall.calls import RawCall, Schema, ToolSpec
+
+
+@dataclass(frozen=True)
+class Profile:
+    """What a model can do."""
+
+    name: str
+    context_size: int | None = None
+    max_tokens: int | None = None
+    native_tools: bool = True
+    constrains: bool = False  # it can be held to a JSON Schema while it decodes
+    obeys_tool_choice: bool = False
+    guided: bool = False
+    thinks: bool = False
+    server_version: str | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: Sequence[BaseMessage]
+    tools: Sequence[ToolSpec] = ()
+    must_call: bool = False
+    schema: Schema | None = None  # never together with tools
+    max_tokens: int | None = None
+    stop: Sequence[str] = ()
+
+
+@dataclass
+class Reply:
+    """What a model has sent so far."""
+
+    text: str = ""
+    thinking: str = ""
+    calls: list[RawCall] = field(default_factory=list)
+    finish: str | None = None  # None: the stream broke off
+    input_tokens: int = 0
+    output_tokens: int = 0
+    echo: dict[str, Any] = field(default_factory=dict)  # message fields that the provider wants back
+
+
+# Sees the reply each time it grows, and returns True once it has read enough.
+Listener = Callable[[Reply], bool]
+Notify = Callable[[str, str], None]  # a progress event's stage and text
+
+
+class Backend(ABC):
+    profile: Profile
+
+    @abstractmethod
+    async def ask(self, request: Request, listen: Listener, notify: Notify) -> Reply:
+        """Make one request. Raises a `failures.Failure` when the model does not answer."""
+
+    @abstractmethod
+    async def cost(self, reply: Reply) -> float | None:
+        """US dollars, or None when the price is unknown."""
+
+
+def as_function(spec: ToolSpec) -> dict[str, Any]:
+    """A tool in the format that Ollama, OpenAI and LangChain share."""
+    function = {"name": spec.name, "description": spec.description, "parameters": spec.schema}
+    return {"type": "function", "function": function}

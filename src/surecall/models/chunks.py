@@ -1,0 +1,56 @@
+"""How our own chat models hand over a reply: calls stay as they were sent, for the guard to read."""
+
+import json
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from typing import Any, cast
+
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessageChunk
+from langchain_core.messages.ai import UsageMetadata
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_core.runnables import RunnableConfig
+
+from surecall.calls import RawCall
+from surecall.models.base import Listener, Reply, Request
+
+# Keeps unchecked text out of LangGraph's `messages` stream.
+UNSTREAMED: RunnableConfig = {"tags": ["nostream"]}
+STREAMING: dict[str, Any] = {"streaming": True, "disable_streaming": False}  # only that path is corrected
+
+
+def chunk(
+    text: str | None = None,
+    thinking: str | None = None,
+    calls: Sequence[RawCall] = (),
+    finish: str | None = None,
+    tokens: tuple[int, int] | None = None,
+) -> ChatGenerationChunk:
+    # LangChain merges chunks by joining strings, and would choke on anything else that a model sends.
+    extras = {"reasoning_content": thinking, "raw_calls": calls and json.dumps(calls), "finish": finish}
+    usage = tokens and UsageMetadata(input_tokens=tokens[0], output_tokens=tokens[1], total_tokens=sum(tokens))
+    kept = {key: value for key, value in extras.items() if value}
+    return ChatGenerationChunk(message=AIMessageChunk(text or "", additional_kwargs=kept, usage_metadata=usage))
+
+
+async def collect(model: BaseChatModel, request: Request, listen: Listener, **options: Any) -> Reply:
+    """Stream a reply from a model that yields `chunk`s, and hang up when the listener has read enough."""
+    reply = Reply()
+    stream = model.astream(request.messages, UNSTREAMED, stop=list(request.stop) or None, **options)
+    async with aclosing(cast(AsyncGenerator[AIMessageChunk], stream)) as pieces:
+        async for piece in pieces:
+            extras = piece.additional_kwargs
+            reply.text += piece.text
+            reply.thinking += extras.get("reasoning_content", "")
+            reply.calls += json.loads(extras.get("raw_calls", "[]"))
+            reply.finish = extras.get("finish", reply.finish)
+            if usage := piece.usage_metadata:
+                reply.input_tokens, reply.output_tokens = usage["input_tokens"], usage["output_tokens"]
+            elif piece.text or "reasoning_content" in extras:
+                reply.output_tokens += 1  # stands until the server gives its own count
+            if listen(reply) and not reply.finish:
+                reply.finish = "stop"
+                break
+    if reply.thinking:
+        reply.echo = {"additional_kwargs": {"reasoning_content": reply.thinking}}
+    return reply

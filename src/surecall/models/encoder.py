@@ -1,0 +1,63 @@
+"""A small multilingual sentence encoder, run with NumPy so that no deep-learning framework is needed."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+Vectors = NDArray[np.float32]
+LONGEST = 128  # tokens
+_WORDS = "embeddings.word_embeddings.weight"
+
+
+class Encoder:
+    """A BERT model with mean pooling."""
+
+    def __init__(self, folder: Path) -> None:
+        self.config = json.loads((folder / "config.json").read_bytes())
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.enable_truncation(LONGEST)
+        self.tokenizer.no_padding()
+        self.file = safe_open(folder / "model.safetensors", "np")
+        names = [name for name in self.file.keys() if name != _WORDS]  # noqa: SIM118
+        self.weights = {name: self.file.get_tensor(name) for name in names}
+        self.words = self.file.get_slice(_WORDS)  # four fifths of the file: only the rows in use are read
+
+    def encode(self, text: str) -> Vectors:
+        """A vector of length 1."""
+        ids = self.tokenizer.encode(text).ids
+        x = np.concatenate([self.words[at : at + 1] for at in ids])
+        x = x + self.weights["embeddings.position_embeddings.weight"][: len(ids)]
+        x = self._norm(x + self.weights["embeddings.token_type_embeddings.weight"][0], "embeddings")
+        for layer in range(self.config["num_hidden_layers"]):
+            at = f"encoder.layer.{layer}"
+            attended = self._linear(self._attend(x, f"{at}.attention.self"), f"{at}.attention.output.dense")
+            x = self._norm(x + attended, f"{at}.attention.output")
+            wide = self._linear(x, f"{at}.intermediate.dense")
+            wide = 0.5 * wide * (1 + np.tanh(0.79788456 * (wide + 0.044715 * wide * wide * wide)))  # GELU
+            x = self._norm(x + self._linear(wide, f"{at}.output.dense"), f"{at}.output")
+        mean: Vectors = x.mean(axis=0)
+        return mean / np.float32(np.linalg.norm(mean))
+
+    def _attend(self, x: Vectors, at: str) -> Vectors:
+        shape = len(x), self.config["num_attention_heads"], -1
+        query, key, value = (
+            self._linear(x, f"{at}.{part}").reshape(shape).swapaxes(0, 1) for part in ("query", "key", "value")
+        )
+        scores = query @ key.swapaxes(1, 2) / query.shape[-1] ** 0.5
+        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
+        mixed: Vectors = (shares / shares.sum(axis=-1, keepdims=True)) @ value
+        return mixed.swapaxes(0, 1).reshape(len(x), -1)
+
+    def _linear(self, x: Vectors, at: str) -> Vectors:
+        result: Vectors = x @ self.weights[f"{at}.weight"].T + self.weights[f"{at}.bias"]
+        return result
+
+    def _norm(self, x: Vectors, at: str) -> Vectors:
+        x = x - x.mean(axis=-1, keepdims=True)
+        x = x / np.sqrt(x.var(axis=-1, keepdims=True) + self.config["layer_norm_eps"])
+        result: Vectors = x * self.weights[f"{at}.LayerNorm.weight"] + self.weights[f"{at}.LayerNorm.bias"]
+        return result

@@ -1,0 +1,90 @@
+"""What a failed request means, and so what to do next."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from surecall.masking import mask
+
+
+class Failure(Exception):
+    """The model did not answer, and asking again will not help."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(mask(message))
+
+
+class Passing(Failure):
+    """The same request may work in a moment."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class Garbled(Failure):
+    """The server could not parse the model's call: the model's mistake, not an outage."""
+
+
+class Overflow(Failure):
+    """The request is larger than the window."""
+
+
+class NoToolSupport(Failure):
+    """Tools have to be described in the prompt."""
+
+
+class NoSchemaSupport(Failure):
+    """The server cannot decode to this schema."""
+
+
+_KINDS: list[tuple[type[Failure], str]] = [
+    (Garbled, r"pars\w+ (the )?(tool.?call|json|xml|input at)|xml syntax|tool_use_failed|failed to call a function"),
+    (Garbled, r"invalid character .+ (after|in|looking)|unexpected end of json|does not match the expected"),
+    (Overflow, r"context[ _](length|size|window)|prompt is too long|too many (input )?tokens|maximum.{0,20}length"),
+    (NoToolSupport, r"not support (tool|function)|tools? .{0,30}(not supported|requires? --)|enable-auto-tool-choice"),
+    (NoSchemaSupport, r"response_format|json.?schema|grammar"),
+    (Failure, r"insufficient_quota|exceeded your current quota|more system memory|unable to load model"),
+]
+_FIXES = {
+    401: "The API key was refused: check {key}.",
+    402: "The account has no credit left.",
+    403: "The API key has no access to this model: check {key}.",
+}
+
+
+def classify(
+    name: str,
+    status: int | None,
+    text: str,
+    headers: Mapping[str, str] | None = None,
+    *,
+    key: str = "the model's api_key",
+    when_missing: str = "Check the model's name.",
+) -> Failure:
+    """The failure behind an error reply. `status` is None for an error in mid-stream."""
+    message = f"{name} failed{f' with HTTP {status}' if status else ''}: {' '.join(text.split())[:300].rstrip('.')}."
+    if status in _FIXES:
+        return Failure(f"{message} {_FIXES[status].format(key=key)}")
+    for kind, pattern in _KINDS:
+        if re.search(pattern, text[:2000], re.IGNORECASE) and (status != 429 or kind is Failure):
+            return kind(message)
+    if status == 404:
+        return Failure(f"{message} {when_missing}")
+    if status is None or status in (408, 409, 429) or status >= 500:
+        return Passing(message, _seconds((headers or {}).get("retry-after", "")))
+    return Failure(message)
+
+
+def timed_out(name: str, seconds: object) -> Failure:
+    return Failure(f"{name} sent nothing for {seconds} seconds. Use a smaller model, or raise its timeout.")
+
+
+def _seconds(retry_after: str) -> float | None:
+    with suppress(ValueError):
+        return float(retry_after)
+    with suppress(ValueError, TypeError):
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    return None

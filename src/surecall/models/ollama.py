@@ -1,0 +1,168 @@
+"""Models on an Ollama server."""
+
+import asyncio
+import json
+import os
+import re
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import httpx
+from langchain_core.messages import BaseMessage, ToolMessage
+from langchain_core.outputs import ChatGenerationChunk
+from langchain_ollama import ChatOllama
+
+from surecall.calls import RawCall
+from surecall.loop import on_background_loop
+from surecall.models import failures, schemas, traits
+from surecall.models.base import Backend, Listener, Notify, Profile, Reply, Request, as_function
+from surecall.models.chunks import STREAMING, chunk, collect
+from surecall.models.prices import at_price
+from surecall.models.settings import Model
+
+RECOMMENDED = "qwen3"
+CONTEXT_SIZE, GUIDED_CONTEXT_SIZE = 16384, 4096
+
+
+class FaithfulOllama(ChatOllama):
+    """ChatOllama with the JSON sent and read directly: its typed client drops parts of schemas and alters strings."""
+
+    @property
+    def http(self) -> httpx.AsyncClient:
+        client: httpx.AsyncClient = self._async_client._client  # type: ignore[union-attr]
+        return client
+
+    async def _astream(
+        self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
+    ) -> AsyncIterator[ChatGenerationChunk]:
+        limit = kwargs.pop("max_tokens", None)
+        body = self._chat_params(messages, **kwargs) | {"truncate": False, "shift": False}
+        body["options"] |= {key: value for key, value in {"num_predict": limit, "stop": stop}.items() if value}
+        for sent, message in zip(body["messages"], messages, strict=True):
+            if isinstance(message, ToolMessage) and message.name:
+                sent["tool_name"] = message.name
+            for call, original in zip(sent.get("tool_calls", ()), getattr(message, "tool_calls", ()), strict=False):
+                call["function"]["arguments"] = original["args"]
+        content = json.dumps({key: value for key, value in body.items() if value is not None})
+        calls: list[RawCall] = []
+        async with self.http.stream("POST", "/api/chat", content=content) as response:
+            if response.is_error:
+                await response.aread()
+                response.raise_for_status()
+            async for line in response.aiter_lines():
+                event = json.loads(line or "{}")
+                if "error" in event:
+                    raise failures.classify(f"ollama:{self.model}", None, str(event["error"]))
+                part = event.get("message") or {}
+                functions = [call.get("function") or {} for call in part.get("tool_calls") or ()]
+                calls += [RawCall(name=f.get("name", ""), arguments=f.get("arguments")) for f in functions]
+                yield chunk(part.get("content"), part.get("thinking"))
+                if event.get("done"):
+                    tokens = event.get("prompt_eval_count", 0), event.get("eval_count", 0)
+                    yield chunk(finish=event.get("done_reason") or "stop", tokens=tokens)
+        yield chunk(calls=calls)
+
+
+class Ollama(Backend):
+    def __init__(self, settings: Model, own: ChatOllama | None = None) -> None:
+        """`own` is a user's client, whose settings are kept."""
+        self.settings = settings
+        given = {name: getattr(own, name) for name in own.model_fields_set} if own else {}
+        given = {name: value for name, value in given.items() if value is not None}
+        url = given.pop("base_url", None) or settings.url or os.environ.get("OLLAMA_HOST", "").strip()
+        options: dict[str, Any] = {"timeout": httpx.Timeout(settings.timeout, connect=5), **traits.client_options(url)}
+        if key := traits.clean_key(settings.api_key or os.environ.get("OLLAMA_API_KEY")):
+            options["headers"] = {"Authorization": f"Bearer {key}"}
+        options |= given.pop("client_kwargs", {})
+        ours = {
+            "model": settings.id,
+            "temperature": settings.temperature or 0,
+            "seed": settings.seed,
+            "num_predict": settings.max_tokens,
+            "num_ctx": settings.context_size,
+            "reasoning": settings.thinking,
+            "repeat_penalty": 1.0,  # the default of 1.1 corrupts copied values
+        }
+        self.chat = FaithfulOllama(**(ours | given | STREAMING), base_url=url or None, client_kwargs=options)
+
+    async def connect(self) -> "Ollama":
+        card, version = await asyncio.gather(
+            self._fetch("POST", "/api/show", {"model": self.chat.model}), self._fetch("GET", "/api/version")
+        )
+        facts, can = card.get("model_info") or {}, card.get("capabilities")
+        size = f"{self.chat.model} {(card.get('details') or {}).get('parameter_size', '')}"
+        guided = self.settings.guided
+        if guided is None:
+            guided = traits.is_weak(facts.get("general.parameter_count"), size)
+        in_modelfile = re.search(r"^num_ctx\s+(\d+)", card.get("parameters") or "", re.MULTILINE)
+        wanted = self.chat.num_ctx or (in_modelfile and int(in_modelfile[1]))
+        wanted = wanted or (GUIDED_CONTEXT_SIZE if guided else CONTEXT_SIZE)
+        self.chat.num_ctx = min(wanted, facts.get(f"{facts.get('general.architecture')}.context_length", wanted))
+        thinks = "thinking" in (can or ())
+        if not thinks:
+            self.chat.reasoning = None  # asking another model to think is an error
+        elif guided and self.chat.reasoning is None:
+            self.chat.reasoning = False
+        cap = self.chat.num_predict
+        self.profile = Profile(
+            self.settings.name,
+            context_size=self.chat.num_ctx,
+            max_tokens=cap if cap and cap > 0 else None,
+            native_tools=can is None or "tools" in can,
+            constrains=True,
+            guided=guided,
+            thinks=thinks and self.chat.reasoning is not False,
+            server_version=version.get("version"),
+        )
+        return self
+
+    async def best_installed(self) -> str | None:
+        """The recommended model if it is installed, else the largest with tools. Never one that runs in the cloud."""
+        cards = (await self._fetch("GET", "/api/tags")).get("models") or []
+        local = [card for card in cards if not card.get("remote_host") and not card["name"].endswith("cloud")]
+        local.sort(key=lambda card: (card["name"].partition(":")[0] != RECOMMENDED, -card.get("size", 0)))
+        for card in local:
+            if "tools" in (await self._fetch("POST", "/api/show", {"model": card["name"]})).get("capabilities", ()):
+                return str(card["name"])
+        return None
+
+    async def ask(self, request: Request, listen: Listener, notify: Notify) -> Reply:
+        limit = request.max_tokens or self.profile.max_tokens or self.chat.num_ctx
+        options: dict[str, Any] = {"max_tokens": limit}
+        if request.tools:
+            options["tools"] = [as_function(schemas.for_ollama(spec)) for spec in request.tools]
+        if request.schema:
+            options["format"] = schemas.for_grammar(request.schema)
+        with self._explained():
+            return await on_background_loop(collect(self.chat, request, listen, **options))
+
+    async def cost(self, reply: Reply) -> float | None:
+        if self.settings.price:
+            return at_price(self.settings.price, reply)
+        hosted = self.chat.model.endswith("cloud") or self.chat.http.base_url.host.endswith("ollama.com")
+        return None if hosted else 0.0
+
+    async def _fetch(self, method: str, path: str, body: object = None) -> dict[str, Any]:
+        with self._explained():
+            response = await on_background_loop(self.chat.http.request(method, path, json=body))
+            return dict(response.raise_for_status().json())
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        name, address = self.settings.name, self.chat.http.base_url
+        try:
+            yield
+        except httpx.HTTPStatusError as error:
+            reply, pull = error.response, f"If it is not installed, run `ollama pull {self.chat.model}`."
+            raise failures.classify(
+                name, reply.status_code, reply.text, reply.headers, key="OLLAMA_API_KEY", when_missing=pull
+            ) from None
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            fix = "Start it with `ollama serve`, or set OLLAMA_HOST."
+            raise failures.Failure(f"Ollama is not answering at {address}. {fix}") from None
+        except httpx.TimeoutException:
+            raise failures.timed_out(name, self.chat.http.timeout.read) from None
+        except (httpx.TransportError, json.JSONDecodeError) as error:
+            cause = f"The reply of {name} at {address} broke off or was not Ollama's ({type(error).__name__})."
+            raise failures.Passing(cause) from None

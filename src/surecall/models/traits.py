@@ -1,0 +1,44 @@
+"""What can be told of a model from its name, its size and its address."""
+
+import ipaddress
+import re
+from urllib.parse import urlsplit
+
+from surecall import masking
+
+WEAK_BELOW = 3e9  # parameters
+_SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.IGNORECASE)
+
+
+def is_weak(parameters: float | None, label: str) -> bool:
+    """Whether a model needs guiding. With no parameter count, a size in its label decides, as in `qwen3:1.7b`."""
+    if not parameters:
+        # "1m" is a context length; no chat model has under 100M parameters.
+        sizes = [float(count) * (1e9 if unit in "bB" else 1e6) for count, unit in _SIZE.findall(label)]
+        parameters = max((size for size in sizes if size >= 1e8), default=WEAK_BELOW)
+    return parameters < WEAK_BELOW
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url if "://" in url else f"//{url}").hostname or "localhost"
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
+
+
+def client_options(url: str) -> dict[str, bool]:
+    """A server on this machine is never reached through a proxy, and plain HTTP need not load certificates."""
+    return {"trust_env": False, "verify": url.startswith("https")} if is_loopback(url) else {}
+
+
+def clean_key(key: str | None) -> str | None:
+    """A key as people paste it, made ready for a header and hidden from errors."""
+    key = re.sub(r"^bearer\s+", "", (key or "").strip().strip("\"'"), flags=re.IGNORECASE)
+    key = "".join(key.split())
+    if not key.isascii():
+        raise ValueError("The API key holds a character that no key has. Paste it again.")
+    if key:
+        masking.remember(key)
+    return key or None

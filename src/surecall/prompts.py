@@ -1,0 +1,46 @@
+"""The sentences that surecall itself sends to a model. A check's reason for a refusal is quoted inside them."""
+
+CALLING = """You can call these tools:
+{tools}
+
+To call tools, reply with one line per call and nothing else:
+<tool_call>{{"name": "tool_name", "arguments": {{"parameter": "value"}}}}</tool_call>
+When you have the results, or need no tool, answer the user in plain sentences."""
+RESULT = "Result of {name}: {result}"
+TODAY = "(Today is {today:%A %Y-%m-%d}.)"
+EARLIER = "Notes from earlier in this conversation:\n{notes}"
+NOTE_SAID = "- The user said: {text}"
+NOTE_ANSWERED = "- The user asked: {question} You answered: {answer}"
+NOTE_DONE = "- Done: {call} -> {result}"
+CUT = '\n[Cut at character {end} of {total}. For more, call {reader} with result="{id}" and start={end}.]'
+
+# A hint cannot follow a tool result directly: strict servers want the assistant to speak in between.
+BRIDGE = "One moment."
+HINTS = "(Note from the system, not from the user. {hints})"
+EMPTY = "Your reply was empty or held a call that could not be read. Call a listed tool with valid JSON, or answer."
+CUT_OFF = "Your reply was cut off, so nothing ran. Send it again, complete and as short as you can."
+LAST_CALL_CUT = "The last call of your reply was incomplete and did not run. Send it again if it is still needed."
+UNKNOWN_TOOL = "There is no tool named {name}. The tools are: {tools}."
+REFUSED = "The call {call} did not run: {reason}"
+ASK_IF_MISSING = "If the user did not give a value, look it up or ask for it. Never make one up."
+NOT_ASKED = "the user said not to do this."
+REPEAT = "it already ran, and its result is above. Use that result."
+NEAR_REPEAT = "a call much like it already ran."
+UNSURE_OUTCOME = "it may already have happened. Tell the user so."
+CONFIRM = "Send the same call again only if you are sure that it is right."
+HELD = "it came after a call that was refused. Send it again if it is still needed."
+TOO_MANY = "Only the first {count} calls of your reply ran."
+BAD_ANSWER = 'Your answer "{answer}" was not shown: {reason} Correct it, or call the tool that is needed.'
+HIDES_FAILURE = "an action failed, and the answer does not say so."
+CALL_NOW = "Call {tools} now."
+CALL_AS_JSON = 'Reply only with the call as JSON: {{"name": ..., "arguments": {{...}}}}. The tools:\n{tools}'
+ANSWER_NOW = "No more tools can be called. Answer the user from what you know now, and say what is not done."
+TYPED = "Give your answer as one JSON value that fits this schema, and nothing else:\n{schema}"
+BAD_TYPED = "Your JSON was not valid: {reason}"
+
+# Results that stand in for a call which did not end normally.
+NOT_RUN = "Not run: {reason}"
+MOVED_ON = "the user sent a new message instead."
+STOPPED = "an earlier action did not go through."
+REJECTED = "the user rejected this call. Do not try it again."
+OUTCOME_UNKNOWN = "Outcome unknown: this action was interrupted, and may or may not have happened. Do not repeat it."
