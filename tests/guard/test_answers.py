@@ -6,10 +6,12 @@ import pytest
 import yaml
 from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 
+from surecall import create_agent, tool
 from surecall.calls import ToolSpec
 from surecall.guard.answers import check_answer, check_sentence, hides_failure
 from surecall.guard.evidence import Evidence
 from surecall.guard.words import sentences
+from surecall.testing import ScriptedModel
 
 DATA = yaml.safe_load(Path(__file__).with_name("answer_cases.yaml").read_text(encoding="utf-8"))
 WRITES = {name: kind == "writes" for kind, names in DATA["tools"].items() for name in names}
@@ -36,6 +38,14 @@ def turn(case):
     return messages
 
 
+def as_tool(name):
+    def run():
+        """Never called: its results are in the history."""
+
+    run.__name__ = name
+    return run
+
+
 def evidence_of(case, writes=WRITES):
     return Evidence(turn(case), {name: ToolSpec(name, "", {"properties": {}}, w) for name, w in writes.items()})
 
@@ -44,6 +54,17 @@ def evidence_of(case, writes=WRITES):
 def test_a_right_answer_passes(case, text):
     assert check_answer(text, evidence_of(case)) is None
     assert not hides_failure(text, evidence_of(case))
+
+
+@pytest.mark.parametrize("case", DATA["cases"], ids=lambda case: case["question"][:50])
+def test_right_answers_cost_the_agent_no_extra_request(case):
+    """The calls are already in the history, so the only request is for the answer."""
+    agent_tools = [tool(as_tool(name), writes=writes) for name, writes in WRITES.items()]
+    model = ScriptedModel(case["right"])
+    agent = create_agent(model, agent_tools, approve="never")
+    for asked, text in enumerate(case["right"], 1):
+        state = agent.invoke({"messages": turn(case)})
+        assert (state["messages"][-1].text, len(model.requests)) == (text, asked)
 
 
 @pytest.mark.parametrize(("case", "text", "check"), WRONG)
