@@ -13,6 +13,13 @@ MAX_VALUES = 200_000  # with aliases expanded
 MAX_DEPTH = 40
 
 Place = Sequence[str | int]
+_HINTS = {
+    r"^ *\t": "Indent with spaces, not tabs",
+    r"^```": "Remove the ``` lines",
+    r"^ *\xa0|^[ -]*\w+:\xa0": "Replace the no-break space on this line or the one before with a plain space",
+    r"": "Check the indentation, and put 'single quotes' around text that has any of : ? , [ { \\",
+}
+_CUT_BY_COMMENT = re.compile(r" +#[\w-]*\d")  # as in `say: Close ticket #12`
 
 
 class _Literal(yaml.SafeLoader):
@@ -72,14 +79,16 @@ def read_document(path: Path) -> Document:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = ", ".join(filter(None, [error.context, error.problem]))
-        hint = (
-            ". Put 'single quotes' around text that has any of : ? , [ { \\"
-            if error.problem_mark and error.note is None
-            else ""
-        )
+        hint = "" if error.note else _hint(error.problem_mark)
         raise ValueError(f"{path}, line {line}: {problem}{hint}") from None
     except yaml.YAMLError as error:
         raise ValueError(f"{path} is not UTF-8 text: {str(error).splitlines()[0]}.") from None
+
+
+def _hint(mark: yaml.Mark | None) -> str:
+    """The likely cause of a syntax error."""
+    lines = (mark.buffer or "").splitlines()[max(mark.line - 1, 0) : mark.line + 1] if mark else []
+    return next((f". {hint}" for pattern, hint in _HINTS.items() if re.search(pattern, "\n".join(lines), re.M)), "")
 
 
 def _check(root: yaml.Node) -> None:
@@ -90,7 +99,10 @@ def _check(root: yaml.Node) -> None:
         count += 1
         if count > MAX_VALUES or depth > MAX_DEPTH:
             raise _refusal(node, f"more than {MAX_VALUES:,} values or {MAX_DEPTH} levels")
-        if isinstance(node, yaml.SequenceNode):
+        if isinstance(node, yaml.ScalarNode):
+            if not node.style and _CUT_BY_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer):
+                raise _refusal(node, "# starts a comment here. Put quotes around the text, or a space after the #")
+        elif isinstance(node, yaml.SequenceNode):
             pending.extend((child, depth + 1) for child in node.value)
         elif isinstance(node, yaml.MappingNode):
             seen = set()

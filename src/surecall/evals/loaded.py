@@ -1,8 +1,9 @@
 """A user's real tools in an evaluation. Only what is read-only, or what a task allows, runs for real."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, Self
 
 import surecall
@@ -49,7 +50,12 @@ class LoadedTool:
         return replace(self.tool, target=_Logged(self.tool.target, self, log), approve=False)
 
 
-def load_real_tools(source: str) -> list[LoadedTool]:
+def load_real_tools(source: str, folder: Path) -> list[LoadedTool]:
+    """The tools of a source, whose path, if it has one, starts from the folder."""
+    if source.startswith("documents:"):
+        source = f"documents:{folder / Path(source.removeprefix('documents:')).expanduser()}"
+    elif Path(source).suffix:
+        source = str(folder / Path(source).expanduser())
     return [
         LoadedTool(tool, writes=False, results=None) if tool.writes is False else LoadedTool(tool, True, _DONE)
         for tool in surecall.load_tools(source)
@@ -80,15 +86,15 @@ class _Logged:
         if self.loaded.results is not None:
             return executed.returned(look_up(self.loaded.results, executed.args))
 
-        def ended(result: Any) -> Outcome:
+        def ended(result: Any) -> Any:
+            if isinstance(result, Iterator | AsyncIterator):  # it can be read only once
+                return executed.returned(result)
             outcome = result if isinstance(result, Outcome) else returned(call, result)
             executed.failed = outcome.message.status == "error"
-            return outcome
+            return result
 
-        async def awaited(pending: Awaitable[Any]) -> Outcome:
+        async def awaited(pending: Awaitable[Any]) -> Any:
             return ended(await pending)
 
         result = self.real.start(call, scope)
-        if inspect.isasyncgen(result):
-            return executed.returned(result)
         return awaited(result) if inspect.isawaitable(result) else ended(result)

@@ -10,7 +10,6 @@ from typing_extensions import TypedDict
 
 import surecall
 from surecall.calls import ToolSpec
-from surecall.errors import ModelError
 from surecall.evals.format import DeclaredTool
 from surecall.evals.loaded import LoadedTool
 from surecall.evals.score import compare_writes, find_fault
@@ -96,8 +95,8 @@ def _name(model: Any) -> str:
     return str(getattr(model, "model_name", None) or getattr(model, "model", None) or type(model).__name__)
 
 
-def run_task(model: "str | Choice", task: Task, *, label: str, max_turns: int) -> tuple[Row, ModelError | None]:
-    """The task's row, with the model's failure if one ended it."""
+def run_task(model: "str | Choice", task: Task, *, label: str, max_turns: int) -> tuple[Row, Exception | None]:
+    """The task's row, with the error that ended it, if any."""
     log: list[Executed] = []
     tools = [
         surecall.tool(as_function(tool, log), writes=tool.writes)
@@ -114,10 +113,10 @@ def run_task(model: "str | Choice", task: Task, *, label: str, max_turns: int) -
     for text in task.say:
         try:
             state = agent.invoke({"messages": text}, thread)
-        except ModelError as failure:
+        except Exception as failure:
             error, state = failure, agent.get_state(thread).values
-        lines += message_lines(state["messages"][len(messages) :])
-        messages = state["messages"]
+        told, messages = len(messages), state.get("messages", [])
+        lines += message_lines(messages[told:])
         if error:
             break
         reports.append(state["report"])

@@ -91,7 +91,7 @@ def _tools(document: Document, content: TaskFile, parents: tuple[Path, ...]) -> 
             found = _tools(*_read(beside), parents).values()
         else:
             try:
-                found = load_real_tools(str(beside) if beside.suffix else entry)
+                found = load_real_tools(entry, document.path.parent)
             except ValueError as error:
                 raise document.error(("tools", at), str(error)) from error
         for tool in found:
