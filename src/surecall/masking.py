@@ -26,8 +26,8 @@ _VALUE = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;)}\]]+)"""
 _SHAPES = [
     re.compile(r"()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?"),
     _URL_PASSWORD,
-    re.compile(r"""(?i)(authorization["']?\s{0,3}[:=]\s{0,3}b?["']?(?:(?:bearer|basic|token) )?)[^\s"']+"""),
-    re.compile(r"(?i)(\bbearer\s{1,3})(?![a-z]{1,15}\b(?![-_]))[\w.~+/=-]{6,}"),
+    re.compile(r"""(?i)(authorization["']?\s{0,3}[:=]\s{0,3}(?:b?["'])?(?:(?:bearer|basic|token) )?)[^\s"']+"""),
+    re.compile(r"(?i)(\bbearer\s{1,3})(?![a-z]{1,15}[.,]?(?:\s|$))[\w.~+/=-]{6,}"),
     re.compile(rf"(?i)((?:{_NAMED}|(?<![a-z])(?:key|appid|sig|signature))=|{_NAMED}\s=\s){_VALUE}"),
     re.compile(rf"""(?i)({_NAMED}["']\s?:\s?){_VALUE}"""),
     # After a bare colon, a plain word is prose: "Invalid token: expired".

@@ -7,7 +7,7 @@ from textwrap import dedent
 _TITLE = r"(?:(?:keyword |other )?(?:args|arguments|params|parameters)|param[eè]tres)"
 _SECTIONS = re.compile(
     rf"""^{_TITLE}[ ]?:[ ]*\n+(?P<google>(?:[ ]+.*\n+)+|(?:(?!returns?\b|raises\b)[-*\w][^:\n]*:.+\n(?:[ ]+.*\n)*)+)
-       | ^{_TITLE}[ ]*\n-{{3,}}[ ]*\n(?P<numpy>(?:(?!.+\n-{{3,}}).+\n|\n(?=[ ]|[\w, *]+:))*)
+       | ^{_TITLE}[ ]*\n-{{3,}}[ ]*\n(?P<numpy>(?:(?!.+\n-{{3,}}).+\n|\n(?=[ ]|[\w, *]+[ ]:|.+\n[ ]))*)
        | ^:(?:param|parameter|arg|keyword)[ ](?:[^:\n]*[ ])?(?P<name>\w+):(?P<text>.*\n(?:[ ]+.*\n)*)
        | ^:r?type\b.*\n""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,

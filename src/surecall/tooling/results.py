@@ -122,7 +122,7 @@ def _is_table(value: Any) -> bool:
 def _with_index(table: Any) -> Any:
     """A DataFrame whose index is a column, unless it only numbers the rows."""
     frame = table.to_frame("value" if table.name is None else table.name) if table.ndim == 1 else table
-    only_numbers = frame.index.names == [None] and frame.index.dtype.kind == "i"
+    only_numbers = frame.index.names == [None] and list(frame.index) == list(range(len(frame)))
     return frame if only_numbers else frame.reset_index(allow_duplicates=True)
 
 

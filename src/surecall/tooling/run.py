@@ -2,17 +2,20 @@
 
 import asyncio
 import inspect
+import math
 import threading
 from concurrent.futures import Future
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
+from langchain_core.runnables.config import get_async_callback_manager_for_config
 from langgraph.errors import GraphBubbleUp
 
 from surecall.calls import Call
 from surecall.tooling import threads
 from surecall.tooling.definition import Tool
+from surecall.tooling.langchain_tools import LangChainTarget
 from surecall.tooling.outcome import Outcome, overran, raised, returned
 from surecall.tooling.results import MAX_ITEMS
 from surecall.tooling.scope import Scope, running_key
@@ -23,22 +26,35 @@ __all__ = ["Outcome", "run_tool"]
 
 async def run_tool(tool: Tool, call: Call, scope: Scope) -> Outcome:
     """Raises only for cancellation and for LangGraph's own signals, such as `interrupt()`."""
+    callbacks = get_async_callback_manager_for_config(scope.config)
+    if not callbacks.handlers or isinstance(tool.target, LangChainTarget):  # those tell the handlers themselves
+        return await _run_in_time(tool, call, scope)
+    about = {"name": tool.name, "description": tool.spec.description}
+    trace = await callbacks.on_tool_start(about, str(call["args"]), inputs=call["args"], tool_call_id=call["id"])
+    try:
+        outcome = await _run_in_time(tool, call, scope)
+    except BaseException as error:
+        await trace.on_tool_error(error, tool_call_id=call["id"])
+        raise
+    await trace.on_tool_end(outcome.message, name=tool.name)
+    return outcome
+
+
+async def _run_in_time(tool: Tool, call: Call, scope: Scope) -> Outcome:
     run = _Run(tool, deepcopy(call), scope)  # the tool may change its arguments, and the history holds them
     loop = asyncio.get_running_loop()
-    started = loop.time()
+    deadline = loop.time() + (tool.timeout or math.inf)
     task = loop.create_task(run.outcome())
     try:
         await asyncio.wait([task], timeout=tool.timeout)
     except asyncio.CancelledError:
-        # A thread cannot be stopped. Whoever holds the conversation must keep it until the write has ended.
-        if not (run.job and tool.writes is not False and not run.job.cancel()):
+        may_write = tool.writes is not False
+        if not (may_write and run.job and not run.job.cancel()):
             task.cancel()
-        while tool.writes is not False and not task.done():
-            left = None if tool.timeout is None else started + tool.timeout - loop.time()
-            if left is not None and left <= 0:
-                break
+        # A thread cannot be stopped. Whoever holds the conversation must keep it until the write has ended.
+        while may_write and not task.done() and loop.time() < deadline:
             with suppress(asyncio.CancelledError):
-                await asyncio.wait([task], timeout=left)
+                await asyncio.wait([task], timeout=tool.timeout and deadline - loop.time())
         raise
     finally:
         overdue = task.cancel()
