@@ -42,6 +42,10 @@ ANSWERS = [
     '```python\ndef find_book(title):\n    return {"name": title}\n```',
     "My tools:\nhours()\nfind_book(title)\nAsk away.",
     "I have two:\n1. find_book(title)\n2. hours()",
+    'find_book: {"shelf": 3}',
+    f"Here is how you use it:\n<tool_call>{LEND}</tool_call>\nThe name comes first.",
+    'Gemma writes it so.\n```tool_code\nlend_book(title="Emma")\n```\nThe name comes first.',
+    'The file says:\n<tool_call>{"name": oops}</tool_call>\nThat is all.',
     "Hours(approx.): 9 to 5.",
     "hours() gives the opening hours.",
     "<p>It was <s>12</s></p> <s>13</s>",
@@ -92,6 +96,10 @@ def test_thinking_and_tokens_are_kept_from_the_user(text, thinking):
         ('{"tool": "find_book", "title": "Emma"}', ""),
         ('{"name": "find_book", "arguments": {}, "title": "Emma"}', ""),
         ('find_book("Emma")', ""),
+        (f"{FIND}\nIt is on shelf 3.", ""),
+        ('Tool: find_book\nArguments: {"title": "Emma"}', "Tool:"),
+        ("<tool_call>function=find_book><parameter=title>Emma</parameter></function>", ""),
+        ('<|tool_call>call:find_book(title="Emma")<tool_call|>', ""),
         ('<find_book title="Emma"/>', ""),
         ("call:find_book{title:Emma}", ""),
         ("Action: find_book\nAction Input: Emma\nObservation: shelf 3", ""),
@@ -168,10 +176,10 @@ def test_a_reply_past_the_limit_is_refused():
         ("It is 3 < 4 [1]. Use `x`, 2 (two).", " "),
         ("A line with no full stop", "\n"),
         ("Code:\n```py\nx = 1\n```\nDone.", "\n"),
-        ("Look:", "\n```json\n"),
-        ("Look:", '\n{\n  "name": "find_book",\n'),
-        ("Look:", "\nfind_book\n"),
-        ("Look:", "\nAction: find_book\n"),
+        ("Look here:", "\n```json\n"),
+        ("Look here:", '\n{\n  "name": "find_book",\n'),
+        ("Look here:", "\nfind_book\n"),
+        ("Look here:", "\nAction: find_book\n"),
         ("", "<think>Hm. "),
         ("", "analysisHm. "),
     ],
@@ -199,7 +207,17 @@ def test_no_text_raises_and_streamed_prose_is_never_taken_back():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "unit", [*FRAGMENTS, '{"a":', "<a>", "a(", "<function=hours><parameter=a>", "a <tool_call> b "]
+    "unit",
+    [
+        *"{[`<\n",
+        "```json\n",
+        "<think>",
+        "<tool_call>",
+        '{"a":',
+        "{a:1} // ",
+        "<function=hours><parameter=a>",
+        "a <tool_call> b ",
+    ],
 )
 def test_a_megabyte_of_one_fragment_is_read(unit):
     """A quadratic pass would not end."""

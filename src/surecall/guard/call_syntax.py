@@ -17,8 +17,10 @@ def unnamed(pattern: str) -> str:
 
 _OPENER = either(dialects.OPENERS.values())
 _HEADS = [re.compile(head) for head in dialects.HEADS.values()]
-_LEAD_IN = re.compile(rf"(?:\s++|{_OPENER}|```\w*+|function{dialects.tag('tool_sep')}(?=<)|<name>)*+", re.MULTILINE)
-_SEPARATORS = re.compile(rf"(?:\s++|{dialects.SEPARATOR}|[:,=])*+")
+_LEAD_IN = re.compile(
+    rf"(?:\s++|{_OPENER}|```\w*+|function{dialects.tag('tool_sep')}(?=<)|<name>|function=|call[: ]|:)*+", re.MULTILINE
+)
+_SEPARATORS = re.compile(rf"(?:\s++|{dialects.SEPARATOR}|[:,=>])*+")
 _BLANK = re.compile(r"\s*+")
 _NAME = re.compile(rf"(?P<name>{NAME})")
 _PYTHON_CALL = re.compile(rf"(print\(\s*+(?={NAME}\())?({NAME})\(")

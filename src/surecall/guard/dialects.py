@@ -44,6 +44,7 @@ _HARMONY_START = r"(?:<\|start\|>)?(?:assistant)? ?(?:<\|channel\|>)?"
 # A marker that says "calls follow". What follows is read by its shape: JSON, Python, or a name and its arguments.
 OPENERS = {
     "Hermes, Qwen, GLM, Granite, Jamba, Nemotron, Seed, MiniMax, DSML": r"(?!<tool_call\|>)" + tag(_WRAPPERS),
+    "with an id": tag(_WRAPPERS, r' (?:id|index)="[\w-]{1,64}"'),
     "DeepSeek, Kimi, Step, LFM": tag("tool_calls?_(?:section_)?(?:begin|start)"),
     "Llama": token("python_tag python_start"),
     "Mistral": r"\[TOOL_CALLS?\]|\[TOOL_REQUEST\]",
@@ -61,7 +62,7 @@ OPENERS = {
 # A marker that holds the tool's name. The arguments follow as JSON, Python or tags.
 HEADS = {
     "Qwen Coder, Llama, Functionary 3.1, Seed": tag("function", _QUOTED_NAME),
-    "Llama, garbled": rf"<function[=>](?P<name>{NAME})(?:</function>)?(?=[\s,=]{{0,9}}[{{(])",
+    "Llama, garbled": rf"<function[=>/](?P<name>{NAME})(?:</function>)?(?=[\s,=>]{{0,9}}[{{(])",
     "Anthropic, DSML, MiniMax, Step": tag(_INVOKE, r"\s{1,9}name" + _QUOTED_NAME + _ATTRIBUTES),
     "Anthropic, legacy": rf"(?:<invoke>\s{{0,20}})?<tool_name>\s{{0,9}}(?P<name>{NAME})\s{{0,9}}</tool_name>",
     "Kimi K3": rf'<\|open\|>call tool="(?P<name>{NAME})"[^<>]{{0,40}}<\|sep\|>',
@@ -70,7 +71,7 @@ HEADS = {
     "Harmony": rf"{_HARMONY_START}(?:commentary|analysis)? ?to=(?=functions\.|[\w.]{{1,64}} ?<\|)(?P<name>{NAME})",
     "Gemma 4, FunctionGemma": rf"\bcall:(?P<name>{NAME})(?= ?\{{)",
     "Functionary 3.2": rf">>>(?!all\n)(?P<name>{NAME})(?=\n\{{)",
-    "Functionary 2": rf"<\|recipient\|>(?P<name>{NAME})\s<\|content\|>(?=\{{)",
+    "Functionary 2": rf"(?:<\|from\|>assistant\n)?<\|recipient\|>(?P<name>{NAME})\s<\|content\|>(?=\{{)",
     "Qwen Agent": rf"✿FUNCTION✿: ?(?P<name>{NAME})\s{{1,9}}✿ARGS✿:",
 }
 REACT = rf"\*{{0,2}}\bAction\** ?:\** *+`?(?P<name>{NAME})`?\s{{1,20}}\**Action Input\** ?:\**"
@@ -86,6 +87,8 @@ CLOSER = either(
 # These also end a call, but elsewhere they are ordinary XML.
 INNER_CLOSER = end_tag("function tools? parameters arguments")
 
+# What models improvise after a name, as in "Tool: name" and then "Arguments: {...}".
+LABEL = r"(?:\]|</tool>)?:?\s{0,9}+(?:(?i:arguments|args|parameters|(?:tool )?input): ?|<arguments>)?"
 # What may stand between a name and its arguments.
 SEPARATOR = either(
     [
@@ -155,7 +158,7 @@ NOISE = either(
         r"<\|start_header_id\|>assistant<\|end_header_id\|>|<\|(?:open|close)\|>(?:response|message)<\|sep\|>",
         token("im_end eot_id eom_id eot eom end return message endoftext end_of_text end_of_sentence end_of_turn"),
         token("end_of_turn_token start_response end_response assistant assistant_end message_sep stop"),
-        r"<end_of_turn>|<turn\|>|<eos>|<seed:eos>|\[e~\[|>>>all\n|<\|from\|>assistant|<\|recipient\|>all\s<\|content\|>",
+        r"<end_of_turn>|<turn\|>|<eos>|<seed:eos>|\[e~\[|>>>all\n|<\|recipient\|>all\s<\|content\|>|<\|from\|>assistant",
         r"\A(?:all\n(?=(?s:.*?)>>>))",
     ]
 )

@@ -1,7 +1,7 @@
 """One pass over a reply that finds everything in it that is not plain prose."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -39,6 +39,7 @@ class Piece:
 
 _THINKING = [(re.compile(start, re.M), re.compile(end, re.M)) for start, end in dialects.THINKING.values()]
 _CLAUSE_START = r"(?:^[ \t]{0,40}+|(?<=\D[.!:…] )|(?<=[>!:)}]))"
+_ARGUMENTS_START = r"""\{\s{0,40}+(?:["'}]|\w{1,64}+:|\Z)|```json|<arg_key|<[|｜]tool"""
 _STARTS = {
     "fence": r"`{3,}+|^~{3,}+",
     "code": r"``(?:[^`\n]|`(?!`)){1,2000}+``|`[^`\n]++`",
@@ -52,7 +53,7 @@ _STARTS = {
     "noise": dialects.NOISE + r"|</s>(?=\s*+\Z)",
     "json": r"""(?:\[\s{0,40}+)?\{\{?(?=\s{0,40}+(?:["'“]|\w{1,40}+ ?:|\Z))""",
     "python": rf"(?:\[\s{{0,20}}+|{_CLAUSE_START})(?:print\(\s{{0,20}}+)?{NAME}\(",
-    "name": rf"{_CLAUSE_START}{NAME}(?=\s{{0,9}}+(?:\{{|```json|<arg_key|<[|｜]tool))|\b{NAME}(?=\[(?:ARGS|CALL_ID)\])",
+    "name": rf"{_CLAUSE_START}{NAME}{dialects.LABEL}(?={_ARGUMENTS_START})|\b{NAME}(?=\[(?:ARGS|CALL_ID)\])",
     "element": rf"<{NAME}(?:>(?=\s{{0,40}}+[<{{])|(?= \w{{1,64}}+=))",
 }
 # Most positions start nothing, and this rules them out before any of the patterns is tried.
@@ -220,7 +221,7 @@ class _Scanner:
 
     def _named(self, found: re.Match[str]) -> Piece | None:
         """A call whose markers are gone, so that only the name of a known tool shows it."""
-        start, name = found.start(), _NAMES.findall(found[0])[-1]
+        start, name = found.start(), _NAMES.findall(found[0])[-1 if found.lastgroup == "python" else 0]
         if not resolve_name(name, self.tools):
             name = name.removeprefix("function")  # what is left of DeepSeek's head
         tool = resolve_name(name, self.tools)
@@ -246,9 +247,16 @@ class _Scanner:
                 return Piece("broken", start, error.position, form="bare")
             return Piece("unfinished", start, error.position) if error.cut else None
         is_marked = self.text.startswith(("[ARGS]", "[CALL_ID]"), found.end())
+        given = calls[0]["arguments"]
+        is_result = found.lastgroup == "name" and isinstance(given, dict) and given and not self._has_any(given, tool)
+        if is_result and ":" in found[0]:  # as in `get_price: {"total": 12}`
+            return None
         return self._call(start, calls, cursor, "marked" if is_marked else "bare")
+
+    def _has_any(self, keys: Iterable[str], tool: str) -> bool:
+        return any(key in self.tools[tool].schema.get("properties", ()) for key in keys)
 
     def _opens_parameter(self, position: int, tool: str) -> bool:
         """Whether a tag named after a tool holds its arguments, and is not XML that shares the name."""
         first = _FIRST_PARAMETER.match(self.text, position)
-        return bool(first and (not first[1] or first[1] in self.tools[tool].schema.get("properties", ())))
+        return bool(first and (not first[1] or self._has_any([first[1]], tool)))

@@ -24,7 +24,8 @@ _EXPLAINING = _cues(
     r"|exemples?|comme (?:ceci|cela|suit)|ressembl\w+|s.écri\w+|syntaxe|expliqu\w+|montr\w+|(?:se|fe|au)rait"
 )
 _DESCRIBING = _cues(
-    r"format|template|sample|snippet|code|payload|tools|you (?:can|could)|how|never|not|don.t|says|reads|contains"
+    r"form|forme|format|template|sample|snippet|code|payload|tools|you (?:can|could)|how"
+    r"|never|not|don.t|says|reads|contains"
     r"|modèle|outils|vous pouvez|tu peux|comment|jamais|pas|contient|dit"
 )
 _ACTING = _cues(
@@ -33,6 +34,7 @@ _ACTING = _cues(
 )
 _WAITING = _cues(r"calling|checking|looking|searching|fetching|one moment|please wait|un instant|patientez")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-ZÀ-Ý])|\n")
+_SENTENCE_GOES_ON = re.compile(r" +[a-zà-ÿ]")
 _IN_QUOTES = re.compile(r"""(?:^[ \t]*>[ >]*|["“'`]|« ?)\Z""", re.MULTILINE)
 _JSON_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 
@@ -41,23 +43,25 @@ def is_shown(piece: Piece, before: str, after: str, tools: Tools) -> bool:
     """Whether the prose around a call makes it an example. The weaker its markers, the more it needs to run."""
     if _IN_QUOTES.search(before):
         return True
+    is_in_sentence = bool(_SENTENCE_GOES_ON.match(after))
     lead, after = before.strip(), after.strip()
     if not lead and not after:
         return False
     sentence = _SENTENCE_BREAK.split(lead)[-1]
-    if piece.form in ("marked", "call_fence"):
+    acting, describing = _ACTING.search(sentence), _DESCRIBING.search(sentence)
+    if piece.form == "marked" or (piece.form == "call_fence" and not (lead and after)):
         is_woven_in = bool(after) or not sentence.endswith((".", "!", "?"))
-        return is_woven_in and bool(_EXPLAINING.search(sentence))
+        is_introduced = bool(after and describing and not acting) and sentence.endswith(":")
+        return is_introduced or (is_woven_in and bool(_EXPLAINING.search(sentence)))
     if _EXPLAINING.search(lead) or _EXPLAINING.search(after):
         return True
-    if _ACTING.search(sentence):
-        return False
-    if _DESCRIBING.search(sentence):
-        return True
+    if acting or describing or is_in_sentence:
+        return not acting
     names = [resolve_name(call["name"], tools) for call in piece.calls]
     only_reads = all(name and tools[name].writes is False for name in names)
-    if after:
-        return not (only_reads and any(cue.search(f"{lead} {after}") for cue in (_ACTING, _WAITING)))
+    if lead and after:
+        under_way = _ACTING.search(lead) or _WAITING.search(f"{lead} {after}")
+        return not (under_way and (only_reads or piece.form == "call_fence"))
     return not (only_reads or piece.form == "bare" or _ACTING.search(lead))
 
 

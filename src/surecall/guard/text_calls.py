@@ -19,7 +19,7 @@ _OPEN_END = re.compile(
     r"""(?: \]?<(?:[^>\s][^>]*+(?:>\w*+)?)? | \[[^\]]*+ | \{.*+   # a tag, a list or an object
           | ✿(?s:.*) | ◁.*+ | (?:>>>|call:|to=)\S*+ | \bfunctions\.  # the start of a head
           | \**\bAction\**[ ]?:.*+(?:\s++\**A.*+)?                 # ReAct, before its input
-          | ^[ \t]*+[\w.-]*\w                                      # a line that may be a tool's name
+          | ^[ \t]*+[\w.-]*\w:?                                    # a line that may be a tool's name
         )\s*+\Z
         | (?<!\S)\S*[^\s.!?…]\Z                                    # a word that is not finished
     """,
@@ -49,13 +49,14 @@ def read_text(text: str, tools: Mapping[str, ToolSpec], quoted: Sequence[str] = 
     pieces = _without_quotes(text, pieces, tools, quoted)
     if not pieces:
         return Reading(text)
-    prose, calls, position, broken = [], [], 0, False
+    prose: list[str] = []
+    calls: list[RawCall] = []
+    position, broken = 0, False
     for piece in pieces:
         if not calls and not broken:
             prose += [text[position : piece.start], piece.text if piece.kind == "answer" else ""]
         position = piece.end
-        if piece.kind == "broken" and not broken:
-            broken = True
+        broken |= piece.kind == "broken"
         if not broken:  # what follows broken markup may be the inside of one of its values
             calls += piece.calls
     if not calls and not broken:
@@ -118,8 +119,13 @@ def _without_quotes(
                 kept.append(piece)
             continue
         before = text[max(previous.end if previous else 0, piece.start - CONTEXT_CHARS) : piece.start]
-        if before.strip() or not previous or previous.kind not in ("call", "broken"):  # a run is judged as one
-            after = "" if piece.kind == "broken" else _prose_after(text, pieces[index : index + _RUN_PIECES])
+        # Calls that touch are judged as one, and so is the rest of broken markup.
+        if not previous or not (previous.kind == "broken" or (previous.kind == "call" and not before.strip())):
+            after = (
+                ""
+                if (piece.kind, piece.form) == ("broken", "bare")
+                else _prose_after(text, pieces[index : index + _RUN_PIECES])
+            )
             shown = is_shown(piece, before, after[:CONTEXT_CHARS], tools)
         if any(map(repeats.holds, piece.calls)):
             shown = True
