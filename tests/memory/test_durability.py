@@ -1,0 +1,52 @@
+"""Quick versions of benchmarks/durability.py, on the whole agent."""
+
+import multiprocessing
+
+import pytest
+
+from benchmarks.storage import trials
+from benchmarks.storage.services import wait_until
+from benchmarks.storage.workload import invoices_in, is_valid, on, order, payer
+from surecall.errors import ThreadBusy
+
+
+@pytest.mark.parametrize("count", [5, pytest.param(40, marks=pytest.mark.slow)])
+def test_kills_repeat_nothing_and_lose_nothing(database, tmp_path, count):
+    counts = trials.kills(database, tmp_path, count)
+    assert counts["writes"] > 3 * count
+    assert (counts["written_twice"], counts["lost"], counts["unusable"]) == (0, 0, 0)
+
+
+@pytest.mark.parametrize("then", [None, order("INV-next")], ids=["resumed", "new message"])
+def test_a_process_killed_inside_a_write_frees_the_thread_and_the_write_is_not_repeated(database, tmp_path, then):
+    agent = payer(database, ledger := tmp_path / "ledger")
+    victim = multiprocessing.get_context("fork").Process(target=agent.invoke, args=(order("INV-hangs"), on("t")))
+    victim.start()
+    try:
+        wait_until(lambda: invoices_in(ledger), "the write")
+        with pytest.raises(ThreadBusy):
+            agent.invoke(then, on("t", busy_timeout=0))
+    finally:
+        victim.kill()
+        victim.join()
+    messages = agent.invoke(then, on("t"))["messages"]
+    assert invoices_in(ledger)["INV-hangs"] == 1
+    assert is_valid(messages)
+    assert "unknown" in messages[2].text
+
+
+def test_eight_processes_share_one_thread(database, tmp_path):
+    counts = trials.one_thread(database, tmp_path, processes=8, each=2)
+    assert counts == {"sent": 16, "accepted": 16, "crashed": 0, "lost": 0, "mixed_up": 0}
+
+
+@pytest.mark.parametrize("count", [12, pytest.param(150, marks=pytest.mark.slow)])
+def test_threads_run_together_stay_apart(database, tmp_path, count):
+    assert trials.many_threads(database, tmp_path, count, at_once=100) == {"threads": count, "errors": 0, "mixed_up": 0}
+
+
+@pytest.mark.slow
+def test_a_long_thread_stays_whole_and_small(tmp_path):
+    counts = trials.long_thread(tmp_path, turns=200)
+    assert counts["messages"] == 800
+    assert counts["stored_mb"] < 5

@@ -1,0 +1,98 @@
+"""Real Aegra workers on real Postgres and Redis."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import httpx
+import pytest
+
+from benchmarks.storage import cluster, services
+from benchmarks.storage.cluster import client_of, final_status
+from benchmarks.storage.workload import invoices_in, order
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    no_aegra = subprocess.run([cluster.PYTHON, "-c", "import aegra_api"], capture_output=True).returncode
+    if no_aegra or not (shutil.which("initdb") and shutil.which("redis-server")):
+        pytest.skip("Aegra, Postgres or Redis is missing; `. .ci/services.sh` installs them")
+    with services.postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("project")
+
+
+@pytest.fixture(scope="module")
+def workers(postgres, folder):
+    with cluster.workers(postgres.new_database(), folder, count=2) as started:  # the last test kills one
+        yield started
+
+
+@pytest.fixture
+def url(workers):
+    return next(iter(workers.values()))
+
+
+def test_a_request_needs_a_token(url):
+    assert httpx.post(f"{url}/threads", json={}).status_code == 401
+    assert httpx.post(f"{url}/threads", json={}, headers={"x-api-key": "wrong"}).status_code == 401
+
+
+def test_one_users_threads_are_kept_from_another(url):
+    ada, bob = client_of(url, "ada"), client_of(url, "bob")
+    thread = ada.threads.create()["thread_id"]
+    list(ada.runs.stream(thread, "payer", input=order("INV-private")))
+    for request in [
+        lambda: bob.threads.get_state(thread),
+        lambda: bob.threads.get_history(thread),
+        lambda: bob.threads.update_state(thread, order("INV-bob")),
+        lambda: bob.runs.create(thread, "payer", input=order("INV-bob")),
+        lambda: bob.threads.delete(thread),
+    ]:
+        with pytest.raises(httpx.HTTPStatusError) as refusal:
+            request()
+        assert refusal.value.response.status_code == 404
+    assert bob.threads.search() == []
+    assert len(ada.threads.get_state(thread)["values"]["messages"]) == 4
+
+
+def test_runs_sent_together_to_one_thread_take_turns(workers):
+    clients = [client_of(url) for url in workers.values()]
+    thread = clients[0].threads.create()["thread_id"]
+    runs = [clients[n % len(clients)].runs.create(thread, "payer", input=order(f"INV-{n}")) for n in range(9)]
+    assert {final_status(clients[0], thread, run["run_id"]) for run in runs} == {"success"}
+    messages = clients[0].threads.get_state(thread)["values"]["messages"]
+    assert [message["type"] for message in messages] == ["human", "ai", "tool", "ai"] * 9
+
+
+def test_a_write_waits_for_approval(url, folder):
+    client = client_of(url)
+    thread = client.threads.create()["thread_id"]
+    list(client.runs.stream(thread, "asking", input=order("INV-asked")))
+    assert "INV-asked" not in invoices_in(folder / "ledger")
+    list(client.runs.stream(thread, "asking", command={"resume": {"decisions": [{"type": "approve"}]}}))
+    assert invoices_in(folder / "ledger")["INV-asked"] == 1
+
+
+def test_a_projects_own_auth_that_does_not_load_stops_the_server(postgres, tmp_path):
+    cluster.write_project(tmp_path)
+    config = tmp_path / "langgraph.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"auth": {"path": "./missing.py:auth"}}))
+    with services.redis() as redis_url:
+        environment = os.environ | {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis_url}
+        command = cluster.serve_command(services.free_port())
+        ended = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=180)
+    assert "could not be loaded" in ended.stderr
+
+
+def test_a_run_whose_worker_is_killed_inside_a_write_finishes_elsewhere_without_repeating_it(workers, folder):
+    outcome = cluster.failover(workers, folder)
+    assert (outcome["status"], outcome["writes"], outcome["questions"]) == ("success", 1, 1)
+    assert outcome["answer"]
