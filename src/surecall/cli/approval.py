@@ -2,14 +2,53 @@
 
 import json
 import sys
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 from surecall.cli.screen import Screen
 from surecall.cli.text import exact
 
+if TYPE_CHECKING:
+    from langgraph.types import Interrupt
+
 Request = Mapping[str, Any]  # one of the interrupt's `action_requests`
 Decision = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    """What a paused run waits for: approval of calls, or the answer to a tool's own `interrupt()`."""
+
+    id: str
+    value: Any
+
+    @classmethod
+    def among(cls, interrupts: Iterable["Interrupt"]) -> "Waiting | None":
+        return next((cls(interrupt.id, interrupt.value) for interrupt in interrupts), None)
+
+    @property
+    def request(self) -> str:
+        return self.id[:8]
+
+    @property
+    def calls(self) -> list[Request]:
+        return self.value.get("action_requests", []) if isinstance(self.value, dict) else []
+
+    def as_data(self) -> dict[str, Any]:
+        return {"request": self.request, "calls": self.calls} | ({} if self.calls else {"question": self.value})
+
+    def as_text(self) -> str:
+        return "\n".join(map(describe, self.calls)) or f"A tool asks: {exact(self.value)}"
+
+    def ask(self, screen: Screen) -> Any:
+        """The value to resume with. Raises EOFError or KeyboardInterrupt when the user leaves without deciding."""
+        if not self.calls:
+            screen.note(self.as_text(), bold=True)
+            return _fresh_line("Answer: ").strip()
+        if problem := self.value.get("error"):
+            screen.note(problem, fg="red")
+        return {"decisions": [_ask_decision(call, screen) for call in self.calls]}
 
 
 def describe(request: Request) -> str:
@@ -22,8 +61,7 @@ def describe(request: Request) -> str:
     return "\n".join(lines)
 
 
-def ask_decision(request: Request, screen: Screen) -> Decision:
-    """Raises EOFError or KeyboardInterrupt when the user leaves without deciding."""
+def _ask_decision(request: Request, screen: Screen) -> Decision:
     screen.note(describe(request), bold=True)
     while True:
         match _fresh_line("Run it? [y]es, [n]o, [e]dit: ").strip().lower():

@@ -1,23 +1,19 @@
 """One agent on one thread: sends messages and decisions, and shows what comes back."""
 
-import asyncio
 import re
 import secrets
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import aclosing, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import surecall
-from surecall.cli.approval import Decision, ask_decision, describe
+from surecall.cli.approval import Waiting
 from surecall.cli.cost import cost_line
 from surecall.cli.exits import Exit
 from surecall.cli.options import AgentOptions, database
 from surecall.cli.screen import Screen
 from surecall.cli.text import as_json
-
-if TYPE_CHECKING:
-    from langgraph.types import Interrupt
 
 State = Mapping[str, Any]
 
@@ -52,23 +48,25 @@ class Conversation:
     def say(self, message: str) -> Exit:
         return self._finish(self._run({"messages": [{"role": "user", "content": message}]}))
 
-    def decide(self, pending: "Interrupt", decisions: list[Decision]) -> Exit:
-        return self._finish(self._resume(pending, decisions))
+    def resume(self, pending: Waiting, answer: Any) -> Exit:
+        return self._finish(self._resume(pending, answer))
 
-    def _resume(self, pending: "Interrupt", decisions: list[Decision]) -> State:
+    def _resume(self, pending: Waiting, answer: Any) -> State:
         from langgraph.types import Command
 
-        # By id: if another process has moved the thread on, these decisions fit nothing that it now asks.
-        return self._run(Command(resume={pending.id: {"decisions": decisions}}))
+        if Waiting.among(self.agent.get_state(self.config).interrupts) != pending:
+            raise ValueError(f"Thread {self.thread} has moved on in another process, so this decision was not used.")
+        # By id, so that the answer can never fall on a later request.
+        return self._run(Command(resume={pending.id: answer}))
 
     def _finish(self, state: State) -> Exit:
         while (pending := _pending(state)) and self.screen.interactive:
             try:
-                decisions = [ask_decision(call, self.screen) for call in pending.value["action_requests"]]
+                answer = pending.ask(self.screen)
             except (EOFError, KeyboardInterrupt):
                 self.screen.note("")
                 break
-            state = self._resume(pending, decisions)
+            state = self._resume(pending, answer)
         report = state["report"]
         if self.options.json:
             self.screen.answer(as_json(self._outcome(state)) + "\n")
@@ -82,10 +80,12 @@ class Conversation:
         return Exit.UNFINISHED if report["stop"] in _UNFINISHED else Exit.OK
 
     def _run(self, given: Any) -> State:
+        from surecall.loop import run_sync
+
         try:
             with self.screen.spinner.spinning("Working"):
-                # On Ctrl-C, asyncio cancels the run and waits for it to let go of the thread.
-                return asyncio.run(self._stream(given))
+                # Async, since Ctrl-C cannot cancel the nodes of a sync stream.
+                return run_sync(self._stream(given))
         except KeyboardInterrupt:
             self.screen.note(f"\nStopped. Thread {self.thread} goes on from here.")
             raise
@@ -116,21 +116,18 @@ class Conversation:
             "thread": self.thread,
             "answer": None if pending else state["messages"][-1].text,
             "calls": _latest_calls(state["messages"]),
-            "pending": pending_as_data(pending) if pending else None,
+            "pending": pending.as_data() if pending else None,
             "report": state["report"],
         }
 
-    def _explain_pending(self, pending: "Interrupt") -> None:
+    def _explain_pending(self, pending: Waiting) -> None:
         if not self.screen.interactive:
-            for call in pending.value["action_requests"]:
-                self.screen.note(describe(call))
+            self.screen.note(pending.as_text())
         flags = ["URL" if _URL_WITH_SECRET.match(flag) else flag for flag in self.options.as_flags()]
-        arguments = shlex.join([self.thread, "--request", request_id(pending), *flags])
-        self.screen.note(
-            "This waits for approval and has not run. Decide with one of:\n"
-            f"  surecall threads approve {arguments}\n"
-            f"  surecall threads reject {arguments}"
-        )
+        self.screen.note("The run waits for you. To go on:")
+        for verb in ("approve", "reject") if pending.calls else ("decide",):
+            command = ["surecall", "threads", verb, self.thread, "--request", pending.request, *flags]
+            self.screen.note(f"  {shlex.join(command)}")
 
 
 @contextmanager
@@ -140,16 +137,8 @@ def conversation(options: AgentOptions, thread: str | None) -> Iterator[Conversa
         yield Conversation(options, thread, screen)
 
 
-def request_id(pending: "Interrupt") -> str:
-    return pending.id[:8]
-
-
-def pending_as_data(pending: "Interrupt") -> dict[str, Any]:
-    return {"request": request_id(pending), "calls": pending.value["action_requests"]}
-
-
-def _pending(state: State) -> "Interrupt | None":
-    return next(iter(state.get("__interrupt__", ())), None)
+def _pending(state: State) -> Waiting | None:
+    return Waiting.among(state.get("__interrupt__", ()))
 
 
 def _is_answer_chunk(message: Any, metadata: Mapping[str, Any]) -> bool:

@@ -27,7 +27,7 @@ class Finding(NamedTuple):
 
 @with_options
 def doctor_command(options: ToolOptions) -> None:
-    """Say which model would be used, and whether it really calls a tool."""
+    """Name the model in use, and test that it calls tools."""
     screen, failed = Screen(verbose=options.verbose), False
     with screen.capturing(), screen.spinner.spinning("Checking"):
         for level, text in _findings(options):
@@ -57,7 +57,7 @@ def _tool_findings(options: ToolOptions) -> Iterator[Finding]:
         return
     yield Finding("ok", f"Tools: {', '.join(tool.name for tool in tools)}")
     for tool in tools:
-        if not tool.description.strip():
+        if not tool.spec.description.strip():
             yield Finding("warning", f"{tool.name} has no description, so the model must guess what it is for.")
 
 

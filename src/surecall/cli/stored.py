@@ -1,15 +1,12 @@
 """Reads and deletes stored threads, with no model and no tools."""
 
-from contextlib import closing
 from pathlib import Path
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.types import StateSnapshot
 
 from surecall.agent.factory import create_agent
-from surecall.agent.runner import BUSY_TIMEOUT
 from surecall.cli.options import database
-from surecall.memory.lease import Lease
 from surecall.memory.savers import open_saver
 from surecall.memory.threads import ThreadSummary, list_threads
 
@@ -32,11 +29,10 @@ class StoredThreads:
 
     def delete(self, thread: str) -> StateSnapshot:
         """Waits for a run that holds the thread. Gives what the thread held."""
-        with closing(Lease(self._saver, thread, BUSY_TIMEOUT)) as lease, lease.in_use():
-            try:
-                return self.read(thread)
-            finally:  # also for a thread that cannot be read, or whose deletion was cut short
-                self._saver.delete_thread(thread)
+        try:
+            return self.read(thread)
+        finally:  # also for a thread that cannot be read, or whose deletion was cut short
+            self._saver.delete_thread(thread)
 
 
 def _config(thread: str) -> RunnableConfig:

@@ -6,16 +6,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from surecall.cli.approval import Decision, ask_decision, describe
-from surecall.cli.conversation import conversation, pending_as_data, request_id
+from surecall.cli.approval import Decision, Waiting
+from surecall.cli.conversation import conversation
 from surecall.cli.cost import usage_line
 from surecall.cli.options import AgentOptions, Database, Json, with_options
 from surecall.cli.screen import Screen
 from surecall.cli.text import as_json, call_line, inert, one_line
 
 if TYPE_CHECKING:
-    from langgraph.types import Interrupt
-
     from surecall.cli.stored import StoredThreads
 
 threads_app = typer.Typer(help="List, show, export and delete threads; decide approvals.", no_args_is_help=True)
@@ -53,7 +51,7 @@ def show(thread: Name, db: Database = None) -> None:
         calls = [f"→ {call_line(call['name'], call['args'])}" for call in getattr(message, "tool_calls", ())]
         body = inert("\n".join(filter(None, [message.text, *calls])))
         print(f"{inert(speaker)}:\n{indent(body, '  ')}")
-    for waiting in state.interrupts:
+    if waiting := Waiting.among(state.interrupts):
         print(_pending_text(thread, waiting))
     if report := state.values.get("report"):
         Screen().note(usage_line(report["thread"]), dim=True)
@@ -65,11 +63,12 @@ def export(thread: Name, db: Database = None) -> None:
     from langchain_core.messages import convert_to_openai_messages
 
     state = _stored(db).read(thread)
+    waiting = Waiting.among(state.interrupts)
     exported = {
         "thread": thread,
         "updated": state.created_at,
         "messages": convert_to_openai_messages(state.values.get("messages", [])),
-        "pending": next(map(pending_as_data, state.interrupts), None),
+        "pending": waiting.as_data() if waiting else None,
         "report": state.values.get("report"),
     }
     print(as_json(exported, indent=2))
@@ -92,18 +91,17 @@ def pending(db: Database = None, json: Json = False) -> None:
     """List the calls that wait for approval."""
     stored = _stored(db)
     threads = [summary["thread_id"] for summary in stored.summaries()]
-    found = [(thread, waiting) for thread in threads for waiting in stored.read(thread).interrupts]
+    found = [(thread, waiting) for thread in threads if (waiting := Waiting.among(stored.read(thread).interrupts))]
     if json:
-        print(as_json([{"thread": thread, **pending_as_data(waiting)} for thread, waiting in found]))
+        print(as_json([{"thread": thread, **waiting.as_data()} for thread, waiting in found]))
     elif found:
         print("\n\n".join(_pending_text(thread, waiting) for thread, waiting in found))
     else:
         Screen().note("Nothing waits for approval.")
 
 
-def _pending_text(thread: str, waiting: "Interrupt") -> str:
-    calls = map(describe, waiting.value["action_requests"])
-    return inert("\n".join([f"Thread {one_line(thread)}, request {request_id(waiting)}", *calls]))
+def _pending_text(thread: str, waiting: Waiting) -> str:
+    return inert(f"Thread {one_line(thread)}, request {waiting.request}\n{waiting.as_text()}")
 
 
 @threads_app.command()
@@ -136,14 +134,16 @@ def decide(options: AgentOptions, thread: Name, request: RequestId = None) -> No
 
 def _decide(options: AgentOptions, thread: str, request: str | None, decision: Decision | None) -> None:
     """The tools come from flags, never from the database: whoever can write there must not choose what code runs."""
-    waiting = next(iter(_stored(options.db).read(thread).interrupts), None)
+    waiting = Waiting.among(_stored(options.db).read(thread).interrupts)
     if waiting is None:
         raise ValueError(f"Nothing waits for approval on thread {thread!r}.")
-    if request not in (None, request_id(waiting)):
+    if request not in (None, waiting.request):
         raise ValueError(f"Request {request} is not the one that waits. `surecall threads pending` shows which is.")
+    if decision and not waiting.calls:
+        raise ValueError("A tool's own question waits, not an approval. Answer it with `surecall threads decide`.")
     with conversation(options, thread) as talk:
-        calls = waiting.value["action_requests"]
-        if missing := {call["name"] for call in calls} - {tool.name for tool in talk.tools}:
+        if missing := {call["name"] for call in waiting.calls} - {tool.name for tool in talk.tools}:
             names = ", ".join(sorted(missing))
             raise ValueError(f"No loaded tool is named {names}. Give the --tools of the run that asked.")
-        raise typer.Exit(talk.decide(waiting, [decision or ask_decision(call, talk.screen) for call in calls]))
+        answer = {"decisions": [decision] * len(waiting.calls)} if decision else waiting.ask(talk.screen)
+        raise typer.Exit(talk.resume(waiting, answer))
