@@ -100,7 +100,7 @@ def _check(root: yaml.Node) -> None:
         if count > MAX_VALUES or depth > MAX_DEPTH:
             raise _refusal(node, f"more than {MAX_VALUES:,} values or {MAX_DEPTH} levels")
         if isinstance(node, yaml.ScalarNode):
-            if not node.style and _CUT_BY_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer):
+            if not node.style and _CUT_BY_COMMENT.match(node.end_mark.buffer or "", node.end_mark.pointer or 0):
                 raise _refusal(node, "# starts a comment here. Put quotes around the text, or a space after the #")
         elif isinstance(node, yaml.SequenceNode):
             pending.extend((child, depth + 1) for child in node.value)
