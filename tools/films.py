@@ -37,7 +37,7 @@ class _Film:
 @tool(writes=False)
 def find_film(title: str) -> dict[str, str | int]:
     """Find a film's director, year and duration."""
-    title = short(title, "title")
+    title = short(title.strip(' "«»“”\u00a0'), "title")
     similar = _films_starting_with(title)
     films = [film for film in similar if fold(film.title) == fold(title)]
     # The whole text came first, since a title may itself end in a year.

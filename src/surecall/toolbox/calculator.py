@@ -125,7 +125,7 @@ def _digits(number: Number) -> float:
 def _power(base: Number, exponent: Number) -> Number:
     if base < 0 and exponent % 1:
         raise ValueError("A fractional power of a negative number has no real result.")
-    if _digits(base) * abs(exponent) <= MAX_DIGITS:
+    if _digits(base) * math.fabs(exponent) <= MAX_DIGITS:
         return base**exponent
     # Too long to keep exact, though the value may be small: 1.0001 ^ 3650.
     if approximation := math.pow(base, exponent):
@@ -135,7 +135,7 @@ def _power(base: Number, exponent: Number) -> Number:
 
 def _round(number: Number, places: Number = Fraction(0)) -> Fraction:
     """Halves go away from zero, as taught at school."""
-    if abs(places) > MAX_DIGITS:
+    if math.fabs(places) > MAX_DIGITS:
         raise OverflowError
     scale = Fraction(10) ** int(places)
     return math.floor(abs(Fraction(number)) * scale + Fraction(1, 2)) / scale * (-1 if number < 0 else 1)

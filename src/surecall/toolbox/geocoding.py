@@ -37,32 +37,49 @@ class _Candidate:
 
 
 def locate(text: str) -> Place:
-    """The best-known place of that name. A name that merely starts the same is suggested, never taken."""
+    """The best-known place of that name. A name that is merely similar is suggested, never taken."""
     text = short(text, "place")
     town = find_place(text)
     if town and (town.population >= LARGE_TOWN or town.area_zones):
         return town
-    name, *areas = (part for part in re.split(r"[,()]", text) if part.strip()) if fold(text) else (text,)
-    spellings, core = set(readings(name)), _core(name)
-    typed = re.sub(r"(?i)^(à|au|aux|du|de|in|at|the) ", "", name.strip())
-    near: list[_Candidate] = []
-    for query in [typed] if core in ("", fold(typed)) else [typed, core]:
-        near = [found for found in _search(query) if all(map(found.lies_in, areas))] or near
-        # The geocoder ranks any hamlet above a park, and knows a park only by its full name.
-        matches = [
-            found for found in near if spellings & found.names or (found.is_natural and core in map(_core, found.names))
-        ]
-        if matches:
-            best = max(
-                matches, key=lambda found: (core not in spellings and bool(spellings & found.names), found.weight())
-            )
+    name, *areas = [part.strip() for part in re.split(r"[,()]", text) if part.strip()] or [text]
+    similar: list[_Candidate] = []
+    for query in _queries(name):
+        candidates = [found for found in _search(query) if all(map(found.lies_in, areas))]
+        if best := _best_match(name, candidates):
             return town if town and town.population > best.weight() else best.place
+        similar += candidates
     if town:
         return town
-    if near:
-        similar = "; ".join(dict.fromkeys(found.place.name for found in near[:3]))
-        raise LookupError(f"No place is named exactly {text!r}. Similar names: {similar}.")
+    if similar:
+        names = "; ".join(dict.fromkeys(found.place.name for found in similar[:3]))
+        raise LookupError(f"No place is named exactly {text!r}. Similar names: {names}.")
     raise LookupError(f"Unknown place {text!r}. Check the spelling, or try the nearest town.")
+
+
+def _queries(name: str) -> list[str]:
+    """The geocoder matches the start of a name, so try it as typed, without its article, then without its kind."""
+    typed = re.sub(r"(?i)^(à|au|aux|du|de|in|at|the) ", "", name)
+    queries = {fold(typed): typed}
+    for shorter in (re.sub(r"(?i)^(les? |la |l['’])", "", typed), _core(name)):
+        queries.setdefault(fold(shorter), shorter)
+    return [query for query in queries.values() if query]
+
+
+def _best_match(name: str, candidates: list[_Candidate]) -> _Candidate | None:
+    """The geocoder ranks any hamlet above a park, and knows a park only by its full name: its order is no guide."""
+    spellings, core = set(readings(name)), _core(name)
+    exact = [found for found in candidates if spellings & found.names]
+    landmarks = [found for found in candidates if found.is_natural and core in map(_core, found.names)]
+    states_its_kind = core not in spellings
+    if matches := exact if exact and states_its_kind else exact + landmarks:
+        return max(matches, key=_Candidate.weight)
+    towns = [  # "Chamonix" for Chamonix-Mont-Blanc
+        found
+        for found in candidates
+        if found.place.population >= LANDMARK_POPULATION and any(full.startswith(f"{core} ") for full in found.names)
+    ]
+    return towns[0] if len(towns) == 1 and not states_its_kind else None
 
 
 def _core(name: str) -> str:

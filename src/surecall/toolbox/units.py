@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from decimal import Decimal
 from functools import cache
 from typing import Any
@@ -54,6 +55,7 @@ _UNITS = by_spelling(
 )
 _BITS = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit"}
 _POWERS = ((r"(?:square|sq) (.+)|(.+?) ?(?:carres?|2)", 2), (r"cubic (.+)|(.+?) ?(?:cubes?|3)", 3))
+_LOADING = threading.Lock()
 _TERM = re.compile(r"(\d+\.?\d*(?:e[+-]?\d+)?|\.\d+)\s*((?:[^\d]|(?<=m)[23]$)*)")
 
 
@@ -130,8 +132,13 @@ def _hours_and_minutes(hours: float) -> str:
     return f"{text} {minutes % 60:02d}" if minutes % 60 else text
 
 
-@cache
 def _registry() -> Any:
+    with _LOADING:  # two first calls at once would each build one, and units of two registries do not mix
+        return _load_registry()
+
+
+@cache
+def _load_registry() -> Any:
     from pint import UnitRegistry
 
     return UnitRegistry()

@@ -5,7 +5,7 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", ".pdf")
@@ -18,15 +18,15 @@ class Unreadable(Exception):
     """The message says why a file gives no text."""
 
 
-def stamps(root: Path) -> dict[str, str]:
+def stamps(root: Path) -> dict[str, int]:
     """Each document's path in the folder, with a stamp that changes when the file does. Links are never followed."""
-    found: dict[str, str] = {}
+    found: dict[str, int] = {}
     folders = [""]
     while folders:
         prefix = folders.pop()
         for entry in _entries(root / prefix):
             name = entry.name
-            if name.startswith(".") or not (name.isascii() or _is_unicode(name)):
+            if name[0] == "." or not (name.isascii() or _is_unicode(name)):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append(f"{prefix}{name}/")
@@ -35,7 +35,7 @@ def stamps(root: Path) -> dict[str, str]:
                     status = entry.stat(follow_symlinks=False)
                 except OSError:  # deleted since the listing
                     continue
-                found[prefix + name] = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+                found[prefix + name] = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return found
 
 
@@ -65,8 +65,12 @@ def pieces(text: str, size: int) -> Iterator[str]:
 
 
 def _entries(folder: Path) -> Iterator[os.DirEntry[str]]:
-    with suppress(OSError), os.scandir(folder) as entries:  # a subfolder that we may not list
-        yield from entries
+    with suppress(OSError), ExitStack() as cleanup:  # a subfolder that we may not list
+        source: str | int = str(folder)
+        if os.scandir in os.supports_fd:  # then each file's status costs no walk down the whole path
+            source = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            cleanup.callback(os.close, source)
+        yield from cleanup.enter_context(os.scandir(source))
 
 
 def _is_unicode(name: str) -> bool:
@@ -78,10 +82,10 @@ def _text_pages(content: bytes) -> list[str]:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=float("inf")).best()
-    if decoded is None or "\0" in str(decoded):
-        raise Unreadable("not text; save it as UTF-8")
-    _check_length(len(str(decoded)))
-    return list(pieces(_tidy(str(decoded)), PAGE_CHARACTERS)) or [""]
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise Unreadable("binary data or NUL bytes; save it as UTF-8 text")
+    _check_length(len(text))
+    return list(pieces(_tidy(text), PAGE_CHARACTERS)) or [""]
 
 
 def _pdf_pages(content: bytes) -> list[str]:

@@ -23,7 +23,7 @@ FILES_PER_COMMIT = 500  # an interrupted first indexing keeps what it did
 _FORMAT = 1  # part of the file's name: another format is simply another index
 _SCHEMA = """
 PRAGMA secure_delete = ON;
-CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp TEXT, pages INTEGER, problem TEXT) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS files (name TEXT PRIMARY KEY, stamp INTEGER, pages INTEGER, problem TEXT) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS unreadable_files ON files (problem) WHERE problem IS NOT NULL;
 CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, file TEXT, page INTEGER, text TEXT);
 CREATE INDEX IF NOT EXISTS passages_of_file ON passages (file, page);
@@ -31,8 +31,8 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(folded, tokenize = porter);
 """
 _SEARCH = """
 SELECT file, page, trim(text, ' ' || char(10)) FROM passages
-JOIN (SELECT rowid, rank FROM words WHERE words MATCH ? ORDER BY rank LIMIT ?) best ON best.rowid = id
-ORDER BY best.rank, file, id
+JOIN (SELECT rowid, bm25(words) AS score FROM words WHERE words MATCH ? ORDER BY score LIMIT ?) best ON best.rowid = id
+ORDER BY best.score, file, id
 """
 _COMMON_WORDS = frozenset(
     fold(
@@ -86,7 +86,7 @@ class Index:
                     db.commit()
             yield db
 
-    def _store(self, db: sqlite3.Connection, name: str, stamp: str | None) -> None:
+    def _store(self, db: sqlite3.Connection, name: str, stamp: int | None) -> None:
         db.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE file = ?)", (name,))
         db.execute("DELETE FROM passages WHERE file = ?", (name,))
         db.execute("DELETE FROM files WHERE name = ?", (name,))
