@@ -30,6 +30,7 @@ class Conversation:
     def __init__(self, options: AgentOptions, thread: str | None, screen: Screen) -> None:
         self.options, self.screen = options, screen
         self.thread = thread or secrets.token_hex(4)
+        self._showing: str | None = None  # the id of the message last printed
         with screen.spinner.spinning("Starting"):
             models, self.tools = options.models(), options.load_tools()
             self.agent = surecall.create_agent(
@@ -94,7 +95,6 @@ class Conversation:
 
     async def _stream(self, given: Any) -> State:
         state: dict[str, Any] = {}
-        shown = set()
         stream: Any = self.agent.astream(given, self.config, stream_mode=["custom", "messages", "values"])
         async with aclosing(stream):
             async for mode, item in stream:
@@ -103,12 +103,16 @@ class Conversation:
                 elif mode == "custom":
                     self.screen.event(item)
                 elif not self.options.json and _is_answer_chunk(*item):
-                    self.screen.answer(item[0].text)
-                    shown.add(item[0].id)
-        if not (self.options.json or _pending(state) or state["messages"][-1].id in shown):
-            self.screen.end_answer()
-            self.screen.answer(state["messages"][-1].text)
+                    self._show(item[0])
+        if not (self.options.json or _pending(state) or state["messages"][-1].id == self._showing):
+            self._show(state["messages"][-1])  # a reply that no model streamed
         return state
+
+    def _show(self, message: Any) -> None:
+        if message.id != self._showing:
+            self._showing = message.id
+            self.screen.end_answer()
+        self.screen.answer(message.text)
 
     def _outcome(self, state: State) -> dict[str, Any]:
         pending = _pending(state)

@@ -46,8 +46,7 @@ class Screen(logging.Handler):
 
     def answer(self, text: str) -> None:
         if text:
-            # Only on a terminal does an unfinished line of the answer stand in the spinner's way.
-            with self.spinner.giving_way(text if self._stdout.isatty() else ""):
+            with self.spinner.giving_way(text):  # also when piped: `tee` writes to the same terminal
                 self._stdout.write(inert(text))
                 self._stdout.flush()
             self._answer_open = not text.endswith("\n")
