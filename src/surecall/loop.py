@@ -2,8 +2,9 @@
 
 import asyncio
 import os
+import sys
 import threading
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextvars import ContextVar, copy_context
 from functools import cache
 from queue import SimpleQueue
@@ -64,6 +65,26 @@ def run_sync(coroutine: Coroutine[Any, Any, T]) -> T:
         serve()
         raise
     return tasks[0].result()
+
+
+def iterate_sync(items: AsyncGenerator[T, None]) -> Iterator[T]:
+    """Read an async generator from sync code, with what `run_sync` gives: jobs are served, and Ctrl-C cancels."""
+
+    async def take() -> list[T]:
+        async for item in items:
+            return [item]
+        return []
+
+    async def close() -> None:
+        await items.aclose()
+
+    try:
+        while taken := run_sync(take()):
+            yield taken[0]
+    finally:
+        # The collector may close an abandoned stream on the loop's own thread, or after that thread has gone.
+        if asyncio._get_running_loop() is not background_loop() and not sys.is_finalizing():
+            run_sync(close())
 
 
 def waiting_inbox(thread_id: int) -> Inbox | None:

@@ -38,6 +38,8 @@ def tool(
         timeout: In seconds: 60 unless given, None for no limit.
     """
     _check_settings(writes, approve, timeout)
+    if isinstance(fn_or_tool, str):
+        raise ValueError(f"tool() takes a function. To name it, list it as {{{fn_or_tool!r}: function}}.")
 
     def declare(source: Any) -> Tool:
         made = as_tool(source)

@@ -52,7 +52,7 @@ def langchain_tool(source: BaseTool) -> Tool:
         if function is None:
             raise ValueError("it has no function")
         slot = "coroutine" if is_async else "func"
-        runnable = source.model_copy(update={slot: _giving_text(function, source, is_async)})
+        runnable: BaseTool = source.model_copy(update={slot: _giving_text(function, source, is_async)})
     else:
         is_async = type(source)._arun is not BaseTool._arun and not _is_stub(source._arun)
         function, runnable = (source._arun if is_async else source._run), source

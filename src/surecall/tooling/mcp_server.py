@@ -101,15 +101,20 @@ class Server:
 
     async def _hold(self, ready: asyncio.Future[Client]) -> None:
         """The SDK must open and close a connection in one task."""
-        with tempfile.TemporaryFile() as stderr:
-            try:
-                async with AsyncExitStack() as stack:
-                    client = Client(await self._transport(stack, stderr), validate_tool_results=False)
-                    ready.set_result(await stack.enter_async_context(client))
-                    await asyncio.Event().wait()
-            except Exception as error:
-                if not ready.done():
-                    ready.set_exception(self._down("did not start", error, _last_line(stderr) or self._refusal))
+        stderr = None
+        try:
+            stderr = await asyncio.to_thread(tempfile.TemporaryFile)  # `langgraph dev` refuses file I/O on a loop
+            async with AsyncExitStack() as stack:
+                client = Client(await self._transport(stack, stderr), validate_tool_results=False)
+                ready.set_result(await stack.enter_async_context(client))
+                await asyncio.Event().wait()
+        except Exception as error:
+            said = await asyncio.to_thread(_last_line, stderr) if stderr and not ready.done() else ""
+            if not ready.done():
+                ready.set_exception(self._down("did not start", error, said or self._refusal))
+        finally:
+            if stderr:
+                stderr.close()
 
     async def _transport(self, stack: AsyncExitStack, stderr: IO[bytes]) -> Any:
         settings = self.settings
@@ -123,7 +128,7 @@ class Server:
             return stdio_client(launch, cast(TextIO, stderr))
         if settings.transport == "sse":
             return sse_client(settings.url, settings.headers)
-        http = await stack.enter_async_context(create_mcp_http_client(settings.headers))
+        http = await stack.enter_async_context(await asyncio.to_thread(create_mcp_http_client, settings.headers))
         http.event_hooks["response"].append(self._note_refusal)
         return streamable_http_client(settings.url, http_client=http, keep_open_on_network_error=True)
 

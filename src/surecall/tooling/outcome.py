@@ -19,6 +19,7 @@ from surecall.tooling.results import reports_failure, to_text
 from surecall.tooling.sqlite_owner import owner_named_in
 
 LONGEST_ERROR = 500
+_LONGEST_TRACEBACK = 100_000
 _SQLITE_ADVICE = (
     "This tool's sqlite3 connection belongs to a thread that is not running the agent. "
     "The application must open it with check_same_thread=False, or inside the tool."
@@ -47,14 +48,15 @@ def returned(call: Call, result: Any) -> Outcome:
 
 def raised(call: Call, error: BaseException) -> Outcome:
     # As text, since a handler would format `exc_info` unmasked.
-    logger.error("The tool %s raised:\n%s", call["name"], mask("".join(traceback.format_exception(error))))
+    logger.error("The tool %s raised:\n%s", call["name"], _masked_start("".join(traceback.format_exception(error))))
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
-    line = " ".join(mask(to_text(_summary(error))).split())
+    line = " ".join(_masked_start(_summary(error)).split())
     line = line if len(line) <= LONGEST_ERROR else f"{line[:LONGEST_ERROR]}…"
     # The tool's own request ran out of time, so it may have gone through.
     gave_up_waiting = any("Timeout" in kind.__name__ for kind in type(error).__mro__)
-    timed_out = gave_up_waiting or isinstance(error, AnswerLost)
+    never_sent = type(error).__name__ in ("ConnectTimeout", "PoolTimeout")
+    timed_out = (gave_up_waiting and not never_sent) or isinstance(error, AnswerLost)
     return Outcome(_message(call, f"Error: {line}", failed=True), timed_out=timed_out)
 
 
@@ -65,6 +67,11 @@ def overran(call: Call, seconds: float | None) -> Outcome:
 
 class AnswerLost(ToolException):
     """A request was sent and no answer came, so nobody knows whether it took effect."""
+
+
+def _masked_start(text: str) -> str:
+    """An exception may carry a whole page. Known values go first, since a cut could leave half of one."""
+    return mask(mask_known(to_text(text))[:_LONGEST_TRACEBACK])
 
 
 def _summary(error: BaseException) -> str:

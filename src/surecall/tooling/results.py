@@ -20,7 +20,11 @@ NOTHING = "(no output)"
 _MEDIA_BLOCKS = ("image", "image_url", "audio", "video", "file")
 _TEXT_BLOCK_KEYS = {"type", "text", "id", "annotations", "index", "extras", "cache_control"}
 _ERROR_TEXT = re.compile(
-    r"\s*(?:[❌⚠]\ufe0f?\s*)?(?:error|erreur|failed|échec)\s?:|Traceback \(most recent", re.IGNORECASE
+    r"""\s*(?:[❌⚠]\ufe0f?\s*)?
+    (?: (?:error|erreur)\s?: | (?:failed|échec)\s?:(?!\s*\d) | Traceback[ ]\(most[ ]recent
+      # Looser openings count only in one short line: a page may be titled "Error handling: a guide".
+      | (?:(?:error|erreur)[ ](?:\d{3}|\w+ing|while|lors)\b[^:\n]{0,80}: | failed[ ]to[ ]) .{0,500}$ )""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _VERDICT_KEY = re.compile(r'"(?:errors?|erreurs?|success|succ[eè]s|ok|status|statut|is_?error)"', re.IGNORECASE)
 _ENVELOPE_KEYS = {"errors", "erreurs", "status", "statut", "message", "code", "reason", "detail", "details"}
@@ -161,9 +165,10 @@ def _simplify(value: Any) -> Any:
     if hasattr(value, "tolist") and not hasattr(value, "units"):  # arrays and their scalars
         is_dated = getattr(getattr(value, "dtype", None), "kind", "") in ("M", "m")
         return (value.astype(str) if is_dated else value).tolist()
-    if type(value).__str__ is object.__str__:
+    kind: Any = type(value)
+    if kind.__str__ is object.__str__:
         if isinstance(value, Iterable):
             return _simplify(iter(value))
-        if type(value).__repr__ is object.__repr__ and hasattr(value, "__dict__"):
+        if kind.__repr__ is object.__repr__ and hasattr(value, "__dict__"):
             return {name: item for name, item in vars(value).items() if not name.startswith("_")}
     return str(value)
