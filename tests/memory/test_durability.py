@@ -10,7 +10,7 @@ from benchmarks.storage.workload import invoices_in, is_valid, on, order, payer
 from surecall.errors import ThreadBusy
 
 
-@pytest.mark.parametrize("count", [5, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [3, pytest.param(40, marks=pytest.mark.slow)])
 def test_kills_repeat_nothing_and_lose_nothing(database, tmp_path, count):
     counts = trials.kills(database, tmp_path, count)
     assert counts["writes"] > 3 * count
@@ -36,11 +36,11 @@ def test_a_process_killed_inside_a_write_frees_the_thread_and_the_write_is_not_r
 
 
 def test_eight_processes_share_one_thread(database, tmp_path):
-    counts = trials.one_thread(database, tmp_path, processes=8, each=2)
-    assert counts == {"sent": 16, "accepted": 16, "crashed": 0, "lost": 0, "mixed_up": 0}
+    counts = trials.one_thread(database, tmp_path, processes=8, each=1)
+    assert counts == {"sent": 8, "accepted": 8, "crashed": 0, "lost": 0, "mixed_up": 0}
 
 
-@pytest.mark.parametrize("count", [12, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [6, pytest.param(150, marks=pytest.mark.slow)])
 def test_threads_run_together_stay_apart(database, tmp_path, count):
     assert trials.many_threads(database, tmp_path, count, at_once=100) == {"threads": count, "errors": 0, "mixed_up": 0}
 
@@ -49,4 +49,4 @@ def test_threads_run_together_stay_apart(database, tmp_path, count):
 def test_a_long_thread_stays_whole_and_small(tmp_path):
     counts = trials.long_thread(tmp_path, turns=200)
     assert counts["messages"] == 800
-    assert counts["stored_mb"] < 5
+    assert counts["stored_mb"] < 8

@@ -6,7 +6,9 @@ from pathlib import Path
 
 import ormsgpack
 import pytest
+from langchain_core.messages import AIMessage, HumanMessage, ToolMessage
 from langgraph.checkpoint.serde.jsonplus import EXT_CONSTRUCTOR_SINGLE_ARG
+from langgraph.types import Overwrite, interrupt
 
 from surecall.errors import StorageError
 from surecall.memory import sqlite
@@ -132,6 +134,24 @@ def test_a_full_disk_is_a_clear_error_and_harms_nothing(echo, file):
     with pytest.raises(StorageError, match="Free some disk space"):
         graph.say(" ".join(str(n**5) for n in range(5000)))
     assert echo(file).say("c") == ["a", "A", "c", "C"]
+
+
+def test_messages_come_back_equal_from_changes_and_from_full_copies(echo, checkpointer):
+    messages = [
+        HumanMessage([{"type": "text", "text": "é"}], id="1", mood="calm"),
+        AIMessage("", id="2", tool_calls=[{"name": "add", "args": {"a": -(10**30), "b": "007"}, "id": "c"}]),
+        ToolMessage("done", id="3", tool_call_id="c", artifact={"day": datetime(2030, 1, 2), "raw": b"\xff"}),
+    ]
+    agent, thread = echo(checkpointer).agent, {"configurable": {"thread_id": "t"}}
+    for update in (messages, Overwrite(messages)):
+        agent.invoke({"messages": update}, thread)
+        assert agent.get_state(thread).values["messages"][:3] == messages
+
+
+def test_a_pending_interrupt_comes_back_whole(echo, database):
+    echo(database, lambda text, config: interrupt({"amount": 2**70})).say("a")
+    (pending,) = echo(database).agent.get_state({"configurable": {"thread_id": "t"}}).interrupts
+    assert pending.value == {"amount": 2**70}
 
 
 def test_text_that_databases_dislike_comes_back_whole(echo, database):

@@ -60,6 +60,13 @@ def test_one_users_threads_are_kept_from_another(url):
             request()
         assert refusal.value.response.status_code == 404
     assert bob.threads.search() == []
+    for config in [{"thread_id": thread}, {"configurable": {"thread_id": thread}}]:
+        parts = list(bob.runs.stream(bob.threads.create()["thread_id"], "payer", input=order("INV-bob"), config=config))
+        assert "INV-bob" in repr(parts)
+        assert "INV-private" not in repr(parts)
+    own, elsewhere = bob.threads.search()[0]["thread_id"], ada.threads.get_state(thread)["checkpoint"]
+    assert "INV-private" not in repr(bob.threads.get_history(own, checkpoint=elsewhere))
+    assert "INV-private" not in repr(bob.threads.get_state(own, checkpoint=elsewhere))
     assert len(ada.threads.get_state(thread)["values"]["messages"]) == 4
 
 

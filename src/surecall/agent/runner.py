@@ -10,7 +10,6 @@ from langchain_core.runnables import RunnableConfig
 from langchain_core.runnables.config import var_child_runnable_config
 from langgraph._internal._config import ensure_config, patch_configurable
 from langgraph._internal._constants import CONFIG_KEY_CHECKPOINTER, CONFIG_KEY_TASK_ID
-from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.constants import END
 from langgraph.graph.state import CompiledStateGraph, StateGraph
 from langgraph.store.base import BaseStore
@@ -179,6 +178,6 @@ def compile_agent(
     saver = checkpointer if checkpointer is None or isinstance(checkpointer, bool) else open_saver(checkpointer)
     compiled = builder.compile(checkpointer=saver, store=store, name=name)
     attributes = {key: value for key, value in vars(compiled).items() if key != "__orig_class__"}
-    agent = Agent(memory=InMemorySaver(), **attributes)
+    agent = Agent(memory=open_saver(":memory:"), **attributes)
     vars(agent).update(attributes)  # those that `compile` sets after construction
     return agent

@@ -1,16 +1,24 @@
 """The stored format: its version, and how values become bytes."""
 
+import dataclasses
 from typing import Any
 
+import ormsgpack
 import zstandard
-from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langgraph.checkpoint.serde import jsonplus
+from langgraph.checkpoint.serde.jsonplus import EXT_DELTA_SNAPSHOT, EXT_PYDANTIC_V2, JsonPlusSerializer
+from langgraph.checkpoint.serde.types import _DeltaSnapshot
+from langgraph.types import Interrupt, Overwrite
 
 from surecall.errors import StorageError
 
 FORMAT_VERSION = 1
 _COMPRESSED = "msgpack+zstd"
-_COMPRESS_FROM_BYTES = 512
-_PLAIN_TYPES = {"null", "bytes", "bytearray", "msgpack"}
+_COMPRESS_FROM_BYTES = 2048
+_MESSAGES: dict[tuple[str, str], tuple[type[BaseMessage], set[str]]] = {
+    (cls.__module__, cls.__name__): (cls, set(cls.model_fields)) for cls in (HumanMessage, AIMessage, ToolMessage)
+}
 
 
 def check_format(version: int, place: str) -> None:
@@ -21,30 +29,76 @@ def check_format(version: int, place: str) -> None:
         )
 
 
+def _pack(value: Any) -> bytes:
+    return ormsgpack.packb(value, default=_extension, option=jsonplus._option | ormsgpack.OPT_PASSTHROUGH_BIG_INT)
+
+
+def _extension(value: Any) -> Any:
+    """LangGraph's encoding, but for integers beyond 64 bits: it refuses them, and a call's arguments may hold one."""
+    if type(value) is int:
+        return _instance(jsonplus.EXT_CONSTRUCTOR_POS_ARGS, value, (hex(value), 16))
+    if isinstance(value, _DeltaSnapshot):
+        return ormsgpack.Ext(EXT_DELTA_SNAPSHOT, _pack(value.value))
+    if isinstance(value, BaseMessage):
+        return _instance(EXT_PYDANTIC_V2, value, value.model_dump())
+    if isinstance(value, Interrupt | Overwrite):
+        fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+        return _instance(jsonplus.EXT_CONSTRUCTOR_KW_ARGS, value, fields)
+    return jsonplus._msgpack_default(value)
+
+
+def _instance(code: int, value: Any, arguments: Any) -> ormsgpack.Ext:
+    return ormsgpack.Ext(code, _pack((type(value).__module__, type(value).__name__, arguments)))
+
+
 class Serializer:
     """Compressed MessagePack. Loading builds only messages and plain data, whatever the bytes ask for."""
 
-    def __init__(self) -> None:
-        self._strict = JsonPlusSerializer(allowed_msgpack_modules=None)
+    def __init__(self, *, trusted: bool = False) -> None:
+        """`trusted` lifts that limit, for bytes that never leave the process."""
+        self._stock = JsonPlusSerializer(allowed_msgpack_modules=True if trusted else [("builtins", "int")])
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         try:
-            kind, data = self._strict.dumps_typed(obj)
+            data = _pack(obj)
         except TypeError as error:
             raise StorageError(f"A value in the thread cannot be stored: {error}. Use plain data.") from error
-        if kind == "msgpack" and len(data) >= _COMPRESS_FROM_BYTES:
-            return _COMPRESSED, zstandard.compress(data, 1)
-        return kind, data
+        return (_COMPRESSED, zstandard.compress(data, 1)) if len(data) >= _COMPRESS_FROM_BYTES else ("msgpack", data)
 
     def loads_typed(self, data: tuple[str, bytes]) -> Any:
         kind, payload = data
         try:
             if kind == _COMPRESSED:
-                kind, payload = "msgpack", zstandard.decompress(payload)
-            if kind not in _PLAIN_TYPES:
-                raise ValueError(f"unknown encoding {kind!r}")
-            return self._strict.loads_typed((kind, payload))
+                return self._unpack(zstandard.decompress(payload))
+            if kind == "msgpack":
+                return self._unpack(payload)
+            if kind in ("null", "bytes", "bytearray"):
+                return self._stock.loads_typed(data)
+            raise ValueError(f"unknown encoding {kind!r}")
         except (ValueError, zstandard.ZstdError) as error:
             raise StorageError(
                 f"A stored checkpoint is damaged ({error}). Restore a backup, or delete that thread."
             ) from error
+
+    def _unpack(self, payload: bytes) -> Any:
+        return ormsgpack.unpackb(payload, ext_hook=self._build, option=ormsgpack.OPT_NON_STR_KEYS)
+
+    def _build(self, code: int, payload: bytes) -> Any:
+        """Each run loads its whole thread, and validating every message again would take most of that time."""
+        if code == EXT_DELTA_SNAPSHOT:
+            return _DeltaSnapshot(self._unpack(payload))
+        if code == EXT_PYDANTIC_V2:
+            module, name, fields, *_ = self._unpack(payload)
+            cls, names = _MESSAGES.get((module, name), (None, None))
+            if cls and fields.keys() == names:
+                message = cls.__new__(cls)
+                message.__setstate__(
+                    {
+                        "__dict__": fields,
+                        "__pydantic_extra__": {},
+                        "__pydantic_fields_set__": set(fields),
+                        "__pydantic_private__": None,
+                    }
+                )
+                return message
+        return self._stock._unpack_ext_hook(code, payload)

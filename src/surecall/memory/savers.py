@@ -8,6 +8,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.checkpoint.memory import InMemorySaver
 
 from surecall.memory.bridge import AsyncBySync, Saver, WithAsync, kind_of
+from surecall.memory.format import Serializer
 
 Checkpointer = str | os.PathLike[str] | Saver
 _EXPECTED = "checkpointer takes the path of a SQLite file, a postgresql:// URL or a LangGraph saver"
@@ -23,7 +24,7 @@ def open_saver(checkpointer: Checkpointer) -> Saver:
     if not place.strip():
         raise ValueError(f"{_EXPECTED}, not an empty string.")
     if place == ":memory:":
-        return InMemorySaver()
+        return InMemorySaver(serde=Serializer(trusted=True))
     # One slash is enough, as Path() leaves of a URL; the rest is never quoted, since it may hold a password.
     if url := re.match(r"\s*([A-Za-z][\w+.-]+):/(/?)", place):
         if url[1] not in ("postgres", "postgresql") or not url[2]:

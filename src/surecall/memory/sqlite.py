@@ -12,22 +12,22 @@ from pathlib import Path
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
-from langgraph.checkpoint.base import CheckpointTuple
+from langgraph.checkpoint.base import Checkpoint, CheckpointTuple
 from langgraph.checkpoint.sqlite import SqliteSaver
 
 from surecall.errors import StorageError
-from surecall.memory.bridge import AsyncBySync
+from surecall.memory.bridge import AsyncBySync, Writes
 from surecall.memory.format import FORMAT_VERSION, Serializer, check_format
 from surecall.memory.lease import holding
 
 LOCKED_SECONDS = 10.0
 _APPLICATION_ID = int.from_bytes(b"sure")
 _SETTINGS = """
-    PRAGMA synchronous = FULL;  -- the record of a write's intent must outlive a power cut
     PRAGMA secure_delete = ON;
-    PRAGMA wal_autocheckpoint = 100;
-    PRAGMA journal_size_limit = 524288;
+    PRAGMA wal_autocheckpoint = 250;
+    PRAGMA journal_size_limit = 1048576;
 """
+_PURE_STEPS = {"__start__", "branch:to:guard"}  # they touch nothing outside, and their checkpoint follows at once
 _ADVICE = {
     sqlite3.SQLITE_FULL: "Free some disk space and try again; what was stored is unharmed.",
     sqlite3.SQLITE_IOERR: "The disk may be full or failing; what was stored is unharmed.",
@@ -45,7 +45,7 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.serde = Serializer()
-        self.lock = threading.Lock()
+        self.lock = threading.RLock()  # type: ignore[assignment]
         self.is_setup = False
         with self._explained():
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -108,13 +108,29 @@ class SqliteThreads(AsyncBySync, SqliteSaver):
         with self.lock, self._explained(), self.conn, closing(self.conn.cursor()) as cursor:
             yield cursor
 
+    def put(self, config: RunnableConfig, checkpoint: Checkpoint, *args: Any, **kwargs: Any) -> RunnableConfig:
+        with self._flushing(_PURE_STEPS.isdisjoint(checkpoint.get("updated_channels") or ())):
+            return super().put(config, checkpoint, *args, **kwargs)
+
+    def put_writes(self, config: RunnableConfig, writes: Writes, task_id: str, task_path: str = "") -> None:
+        # Only an interrupt or an error, whose names start so, has no checkpoint after it.
+        with self._flushing(any(name.startswith("__") for name, _ in writes)):
+            super().put_writes(config, writes, task_id, task_path)
+
+    @contextmanager
+    def _flushing(self, now: bool) -> Generator[None, None, None]:
+        """Every commit outlives the process. Flushing one, the slow part, makes all so far outlive a power cut."""
+        with self.lock, self._explained():
+            self.conn.execute(f"PRAGMA synchronous = {'FULL' if now else 'NORMAL'}")
+            yield
+
     def list(self, config: RunnableConfig | None, **query: Any) -> Iterator[CheckpointTuple]:
         """Read at once: a half-read listing would keep the connection from every other caller."""
         return iter([*super().list(config, **query)])
 
     def delete_thread(self, thread_id: str) -> None:
         """`secure_delete` zeroes the thread's pages; emptying the log removes their older copies."""
-        with holding(self, thread_id):
+        with holding(self, thread_id), self._flushing(True):
             super().delete_thread(thread_id)
         with self.cursor() as cursor:
             blocked, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from surecall.serving.access import MAKE_A_TOKEN, identify, is_loopback, parse_tokens
+from surecall.serving.access import MAKE_A_TOKEN, is_loopback, parse_tokens
 from surecall.serving.project import anchored, load_project
 
 _EXAMPLES = {"DATABASE_URL": "postgresql://USER:PASSWORD@HOST/DATABASE", "REDIS_URL": "redis://HOST:6379"}
@@ -22,7 +22,8 @@ def serve(config: Path, host: str = "127.0.0.1", port: int = 2026, token: str | 
     `token` stands in for `SURECALL_TOKENS`. Raises ValueError for a wrong setting, StorageError for the database.
     """
     project = load_project(config)
-    users = parse_tokens(token or os.environ.get("SURECALL_TOKENS", ""))
+    tokens = token or os.environ.get("SURECALL_TOKENS", "")
+    users = parse_tokens(tokens)
     own_auth = bool(project.get("auth"))
     if own_auth and users:
         raise ValueError(f"{config} has its own `auth`, so SURECALL_TOKENS would not apply. Remove one of them.")
@@ -36,11 +37,14 @@ def serve(config: Path, host: str = "127.0.0.1", port: int = 2026, token: str | 
 
     import uvicorn
 
+    if not own_auth:
+        os.environ["SURECALL_TOKENS"] = tokens
+        project["auth"] = {"path": "surecall.serving.auth:auth"}
     with TemporaryDirectory(prefix="surecall-") as folder:
         copy = Path(folder, "langgraph.json")
         copy.write_text(json.dumps(anchored(project, config.resolve().parent)))
         os.environ.update(AEGRA_CONFIG=str(copy), REDIS_BROKER_ENABLED="true", HOST=host, PORT=str(port))
-        app = _application(None if own_auth else users, conninfo)
+        app = _application(conninfo)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the copy is removed
         try:
             uvicorn.run(app, host=host, port=port, log_config=None)
@@ -80,18 +84,16 @@ def _prepare_database(url: str) -> str:
     return conninfo_from(url)
 
 
-def _application(users: dict[str, str] | None, conninfo: str) -> Any:
+def _application(conninfo: str) -> Any:
     """Aegra's application. It reads the environment as it is imported."""
-    from aegra_api.core.auth_middleware import get_auth_backend
+    from aegra_api.core.auth_middleware import get_auth_instance
     from aegra_api.main import app
 
     from surecall.memory.postgres_connection import setting_up
 
-    backend: Any = get_auth_backend()
-    if users is not None:
-        backend.auth_instance = _token_auth(users)
-    elif backend.auth_instance is None:  # Aegra would go on and let everyone in
+    if get_auth_instance() is None:  # Aegra would go on and let everyone in
         raise ValueError("The `auth` of langgraph.json could not be loaded; the log above says why.")
+    _pin_run_settings()
     lifespan = app.router.lifespan_context
 
     @asynccontextmanager
@@ -106,16 +108,15 @@ def _application(users: dict[str, str] | None, conninfo: str) -> Any:
     return app
 
 
-def _token_auth(users: dict[str, str]) -> Any:
-    from langgraph_sdk import Auth
+def _pin_run_settings() -> None:
+    """LangGraph lets a stray top-level `thread_id` in a client's config override the one that Aegra checked."""
+    from aegra_api.services import run_executor
+    from langchain_core.runnables.config import CONFIG_KEYS
 
-    auth = Auth()
+    create = run_executor.create_run_config
 
-    @auth.authenticate
-    async def authenticate(headers: dict[str, str]) -> Auth.types.MinimalUserDict:
-        try:
-            return {"identity": identify(headers, users)}
-        except PermissionError as error:
-            raise Auth.exceptions.HTTPException(401, str(error)) from None
+    def create_pinned(*args: Any, **kwargs: Any) -> dict[str, Any]:
+        config = create(*args, **kwargs)
+        return {key: value for key, value in config.items() if key in CONFIG_KEYS or key not in config["configurable"]}
 
-    return auth
+    run_executor.create_run_config = create_pinned
