@@ -51,12 +51,15 @@ def _instance(code: int, value: Any, arguments: Any) -> ormsgpack.Ext:
     return ormsgpack.Ext(code, _pack((type(value).__module__, type(value).__name__, arguments)))
 
 
-class Serializer:
+class Serializer(JsonPlusSerializer):
     """Compressed MessagePack. Loading builds only messages and plain data, whatever the bytes ask for."""
 
     def __init__(self, *, trusted: bool = False) -> None:
         """`trusted` lifts that limit, for bytes that never leave the process."""
-        self._stock = JsonPlusSerializer(allowed_msgpack_modules=True if trusted else [("builtins", "int")])
+        super().__init__(allowed_msgpack_modules=True if trusted else [("builtins", "int")])
+
+    def with_msgpack_allowlist(self, extra_allowlist: Any) -> "Serializer":
+        return self  # a graph's schema must not widen what loading may build
 
     def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
         try:
@@ -73,7 +76,7 @@ class Serializer:
             if kind == "msgpack":
                 return self._unpack(payload)
             if kind in ("null", "bytes", "bytearray"):
-                return self._stock.loads_typed(data)
+                return super().loads_typed(data)
             raise ValueError(f"unknown encoding {kind!r}")
         except (ValueError, zstandard.ZstdError) as error:
             raise StorageError(
@@ -101,4 +104,4 @@ class Serializer:
                     }
                 )
                 return message
-        return self._stock._unpack_ext_hook(code, payload)
+        return self._unpack_ext_hook(code, payload)
