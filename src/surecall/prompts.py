@@ -44,3 +44,18 @@ MOVED_ON = "the user sent a new message instead."
 STOPPED = "an earlier action did not go through."
 REJECTED = "the user rejected this call. Do not try it again."
 OUTCOME_UNKNOWN = "Outcome unknown: this action was interrupted, and may or may not have happened. Do not repeat it."
+
+# For a weak model. Where there are two, the second is for a user who writes French.
+GUIDED = """You are a helpful assistant who can make one or more function calls.
+Calls have the format: [{{"name": "func_name1", "arguments": {{"argument1": "value1"}}}}, ...]
+
+You have access to the following tools:
+<tools>[{tools}]</tools>"""
+ONE_OF = "One of: {options}"
+MORE_TOOLS = "\n\nUse this tool: {tools}"
+KNOWN = "{request}\n\nAlready known:\n{facts}\nMake the next call."
+REPORT = (
+    "{request}\n\nResults:\n{facts}\n\nUsing these results, answer the question in one short plain sentence.",
+    "{request}\n\nRésultats :\n{facts}\n\nAvec ces résultats, réponds à la question en une courte phrase en français.",
+)
+CHAT = ("{request}\n\n(Reply briefly, in plain words.)", "{request}\n\n(Réponds brièvement, en français.)")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
@@ -13,6 +13,7 @@ from surecall import prompts
 from surecall.agent.setup import Setup
 from surecall.agent.state import Turn
 from surecall.calls import Schema, ToolSpec
+from surecall.guard.draft import Plan
 from surecall.guard.evidence import Evidence
 from surecall.memory import window
 from surecall.memory.window import Condensed
@@ -43,6 +44,8 @@ class Composer:
     def __call__(self, profile: Profile, share: float) -> Request:
         size = profile.context_size or UNKNOWN_WINDOW
         room = int((size - min(profile.max_tokens or LONGEST_REPLY, size // 4)) * share)
+        if self._is_guided(profile):
+            return self._guided(profile, room)
         mode, tools = self.turn["ask"]["mode"], self._tools(room)
         schema, closing = self._constraint(profile, tools)
         hints = " ".join([*self.turn["hints"][-6:], *closing])
@@ -63,6 +66,22 @@ class Composer:
         )
         return request if profile.native_tools else prompted.through_prompt(request)
 
+    def _is_guided(self, profile: Profile) -> bool:
+        """A turn stays as it began, even if another model of the list takes over."""
+        begins = not self.evidence.steps and not self.turn["hints"]
+        return self.turn["ask"]["mode"] != "typed" and (self.turn["plan"] is not None or (profile.guided and begins))
+
+    def _guided(self, profile: Profile, room: int) -> Request:
+        from surecall.agent.guided import guided_request, situation_of
+        from surecall.guide.steering import first_ask
+
+        situation = situation_of(self.setup, self.evidence)
+        if self.turn["plan"] is None:
+            self.turn = self.turn | {"ask": first_ask(situation, self.turn["ask"]), "plan": Plan(waiting=[], tried=[])}
+        request = guided_request(situation, self.turn["ask"], room)
+        limit = profile.max_tokens or request.max_tokens
+        return replace(request, max_tokens=limit, schema=request.schema if profile.constrains else None)
+
     def _tools(self, room: int) -> Sequence[ToolSpec]:
         names = self.turn["ask"]["tools"] or self.setup.own_tools
         tools = [self.setup.specs[name] for name in names]
@@ -70,7 +89,9 @@ class Composer:
         if len(tools) <= 1 or sum(map(_tool_size, tools)) <= space:
             return tools
         # The choice rests on the user's words alone, so that it stays the same through a turn.
-        scores = relevance.of_tools(" ".join([*self.evidence.earlier_questions[-1:], self.evidence.question]), tools)
+        wish = " ".join([self.evidence.question, *self.evidence.earlier_questions[-1:]])[:2000]
+        [row] = relevance.closeness([wish], [f"{spec.name.replace('_', ' ')}: {spec.description}" for spec in tools])
+        scores = dict(zip(names, row, strict=True))
         chosen = set()
         for spec in sorted(tools, key=lambda spec: -scores[spec.name])[:MOST_TOOLS]:
             if (space := space - _tool_size(spec)) < 0 and chosen:

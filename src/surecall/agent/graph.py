@@ -28,8 +28,8 @@ def build_graph(setup: Setup, context_schema: type | None) -> StateGraph[Any, An
     graph.add_edge(START, "model")
     graph.add_edge("model", "guard")
     graph.add_conditional_edges("guard", next_node, ["approval", "tools", "model", END])
-    graph.add_conditional_edges("approval", next_node, ["tools", "model"])
-    graph.add_conditional_edges("tools", next_node, ["approval", "tools", "model", END])
+    graph.add_conditional_edges("approval", next_node, ["tools", "model", "guard"])
+    graph.add_conditional_edges("tools", next_node, ["approval", "tools", "model", "guard", END])
     return graph  # type: ignore[no-any-return]
 
 
@@ -39,7 +39,10 @@ def next_node(state: Routed) -> str:
         return END
     if turn["unapproved"] or turn["tool_question"]:
         return "approval"
-    return "tools" if turn["pending"] else "model"
+    if turn["pending"]:
+        return "tools"
+    # For a guided model, the guard looks at the results and picks the next step.
+    return "guard" if turn["plan"] is not None and turn["ask"]["mode"] == "act" else "model"
 
 
 def _sync_and_async(node: Callable[..., Coroutine[Any, Any, Any]]) -> RunnableCallable:

@@ -17,19 +17,27 @@ from surecall.calls import Call
 from surecall.guard import replies
 from surecall.guard.draft import TYPED, Draft, Verdict
 from surecall.guard.evidence import Evidence
-from surecall.guard.verdict import MOST_STRIKES, judge, read
+from surecall.guard.verdict import CUT, MOST_STRIKES, judge, read
 from surecall.masking import mask
 from surecall.report import GuardEvent, Intervention
 
 
 def check_draft(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update:
     turn, report = state["turn"], state["report"]
-    assert turn is not None and turn["draft"] is not None
+    assert turn is not None
     draft, evidence = turn["draft"], setup.evidence(state, runtime.context)
     update: Update = {}
-    if draft["ask"]["mode"] == "typed" and setup.response_format:
+    typed = draft is not None and draft["ask"]["mode"] == "typed"
+    if draft and typed and setup.response_format:
         verdict, update["structured_response"] = _judge_typed(draft, setup.response_format, evidence, turn)
+    elif turn["plan"] is not None:
+        from surecall.agent.guided import situation_of
+        from surecall.guide.steering import steer
+
+        verdict, plan = steer(draft, situation_of(setup, evidence), turn["plan"], turn, setup.validate)
+        turn = turn | {"plan": plan}
     else:
+        assert draft is not None
         verdict = judge(draft, evidence, turn, setup.validate)
     if verdict.stop and verdict.text and turn["uncertain"]:
         verdict.text += f"\n\n{replies.uncertain(turn['uncertain'], evidence)}"
@@ -41,11 +49,11 @@ def check_draft(setup: Setup, state: State, config: RunnableConfig, runtime: Run
 
     calls = _with_ids(verdict.calls, evidence)
     if calls or verdict.text:
-        update["messages"] = [_message(verdict.text, calls, draft, turn, evidence, config, setup.name)]
+        update["messages"] = [_message(verdict.text, calls, turn, evidence, config, setup.name)]
         turn = turn | {"message_id": turns.new_id(), "shown": "", "hints": [], "strikes": -1}
     if verdict.stop:
         stop = turn["winding_up"] or verdict.stop
-        if not setup.response_format or draft["ask"]["mode"] == "typed":
+        if not setup.response_format or typed:
             return update | {"turn": None, "report": report | {"stop": stop}}
         verdict.ask, verdict.hints = TYPED, []
     turn = turn | {
@@ -64,7 +72,7 @@ def check_draft(setup: Setup, state: State, config: RunnableConfig, runtime: Run
 
 def _judge_typed(draft: Draft, form: ResponseFormat, evidence: Evidence, turn: Turn) -> tuple[Verdict, Any]:
     verdict, text = Verdict(ask=TYPED), read(draft["text"], evidence).prose
-    value, problems = form.read(text) if draft["finish"] not in ("length", None) else (None, [prompts.CUT_OFF])
+    value, problems = form.read(text) if draft["finish"] not in CUT else (None, [prompts.CUT_OFF])
     if not problems:
         verdict.stop = "answered"
     else:
@@ -87,11 +95,11 @@ def _with_ids(calls: list[Call], evidence: Evidence) -> list[Call]:
 
 
 def _message(
-    text: str, calls: list[Call], draft: Draft, turn: Turn, evidence: Evidence, config: RunnableConfig, name: str | None
+    text: str, calls: list[Call], turn: Turn, evidence: Evidence, config: RunnableConfig, name: str | None
 ) -> AIMessage:
     if is_streamed(config):
         text = Release(turn["message_id"], turn["shown"], evidence).finish(text, calls)
-    echo = draft["echo"] if calls else {}  # providers want their reasoning back only beside calls
+    echo = turn["draft"]["echo"] if calls and turn["draft"] else {}  # providers want their reasoning back only beside calls
     blocks = echo.get("blocks")
     content = [*blocks, *([{"type": "text", "text": text}] if text else [])] if blocks else text
     extras = echo.get("additional_kwargs", {})

@@ -1,5 +1,6 @@
 """The model node: one request, stored as a draft."""
 
+import json
 import time
 from dataclasses import replace
 from typing import Any
@@ -46,12 +47,12 @@ async def call_model(setup: Setup, state: State, config: RunnableConfig, runtime
         if len(reply.thinking) > thought:
             runtime.stream_writer(ProgressEvent(type="progress", stage="thinking", text=reply.thinking[thought:]))
             thought = len(reply.thinking)
-        if streams:
+        if streams and _may_stream(compose.turn, evidence):
             release.follow(reply.text)
         return False
 
     thought, release = 0, Release(turn["message_id"], turn["shown"], evidence)
-    streams = is_streamed(config) and _may_stream(turn, evidence)
+    streams = is_streamed(config)
     compose = Composer(setup, evidence, turn, state.get("condensed"))
     try:
         backend, reply = await setup.pool_for(runtime.context).ask(compose, listen, notify)
@@ -59,7 +60,8 @@ async def call_model(setup: Setup, state: State, config: RunnableConfig, runtime
         raise ModelError(f"{error}{done_before_failure(evidence)}") from None
     if compose.condensed and compose.condensed["count"] and compose.condensed != state.get("condensed"):
         update["condensed"] = compose.condensed
-    draft = Draft(ask=turn["ask"], text=reply.text, calls=reply.calls, finish=reply.finish, echo=reply.echo)
+    turn, text = compose.turn, reply.text.encode(errors="replace").decode()  # a lone surrogate cannot be stored
+    draft = Draft(ask=turn["ask"], text=text, calls=json.dumps(reply.calls, default=str), finish=reply.finish, echo=reply.echo)
     report = turns.spend(
         report | {"model": backend.profile.name},
         requests=1,

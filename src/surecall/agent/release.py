@@ -34,7 +34,7 @@ class Release:
 
     def follow(self, text: str) -> None:
         """Show the finished sentences of a draft that is still growing, up to the first doubtful one."""
-        fresh, self._seen = text[max(self._seen - 2, 0) :], len(text)
+        fresh, self._seen = text[max(self._seen - 8, 0) :], len(text)
         if self._halted or _SENTENCE_ENDS.isdisjoint(fresh):
             return
         safe = text[len(self._checked) : text_calls.safe_length(text, self.evidence.tools)]

@@ -8,7 +8,7 @@ from langgraph.pregel._messages import _messages_delta_reducer
 from typing_extensions import TypedDict
 
 from surecall.calls import Call
-from surecall.guard.draft import Ask, Draft, Progress
+from surecall.guard.draft import Ask, Draft, Plan, Progress
 from surecall.memory.window import Condensed
 from surecall.report import Report
 
@@ -18,6 +18,7 @@ class Turn(Progress):
 
     question_id: str | None
     ask: Ask
+    plan: Plan | None  # only when the model is guided
     hints: list[str]  # why drafts were refused; they go into the next request only
     draft: Draft | None
     message_id: str  # of the assistant message being written

@@ -26,6 +26,7 @@ def new_turn(question_id: str | None, ask: Ask, max_turns: int, uncertain: list[
         question_id=question_id,
         requests_left=max_turns,
         ask=ask,
+        plan=None,
         hints=[],
         strikes=0,
         doubted=[],

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
-from surecall.calls import Call, RawCall
+from surecall.calls import Call
 from surecall.report import Intervention, Stop
 
 
@@ -17,6 +17,8 @@ class Ask(TypedDict):
         "call",  # it must call one of `tools`
         "answer",  # it gets no tools
         "typed",  # it fills the response format
+        "propose",  # a weak model lists calls to some of `tools`
+        "report",  # a weak model puts the results into words
     ]
     tools: list[str]
 
@@ -29,9 +31,16 @@ class Draft(TypedDict):
 
     ask: Ask
     text: str
-    calls: list[RawCall]
+    calls: str  # RawCalls as JSON text: a checkpoint cannot hold every value that a model may send
     finish: str | None
     echo: dict[str, Any]
+
+
+class Plan(TypedDict):
+    """What is remembered while a weak model is guided through one user message."""
+
+    waiting: list[Call]  # proposed, but lacking a value that nobody has given
+    tried: list[str]
 
 
 class Progress(TypedDict):

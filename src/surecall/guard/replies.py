@@ -9,7 +9,11 @@ from surecall.guard.evidence import Evidence, Step
 from surecall.guard.language import language_of
 
 LONGEST_RESULT, MOST_STEPS = 300, 12
+PLEASE_GIVE = ("Could you give me that?", "Pouvez-vous me l'indiquer ?")
 _PHRASES = {
+    "missing": (f"I still need: {{values}}. {PLEASE_GIVE[0]}", f"Il me manque : {{values}}. {PLEASE_GIVE[1]}"),
+    "done": ("Done: {call}. Result: {result}.", "C'est fait : {call}. Résultat : {result}."),
+    "could_not": ("Sorry, {call} did not work: {result}.", "Désolé, {call} n'a pas abouti : {result}."),
     "budget": ("I reached my limit of steps before finishing.", "J'ai atteint ma limite d'étapes avant de finir."),
     "loop": ("I stopped because I was repeating myself.", "Je me suis arrêté, car je me répétais."),
     "gave_up": ("I could not give a reliable answer.", "Je n'ai pas pu donner de réponse fiable."),

@@ -1,5 +1,7 @@
 """The guard itself: a pure function from a draft and the conversation to a verdict."""
 
+import json
+
 from surecall import prompts
 from surecall.calls import RawCall
 from surecall.guard import answers, replies, text_calls, vetting, words
@@ -8,20 +10,24 @@ from surecall.guard.evidence import Evidence
 
 MOST_STRIKES = 4  # refused drafts in a row, before only an answer is asked for
 MOST_REPEATS = 2
+CUT = ("length", None)  # how a reply ends that did not finish
 
 
 def judge(draft: Draft, evidence: Evidence, progress: Progress, validate: vetting.Validate) -> Verdict:
     reading = read(draft["text"], evidence)
-    calls = _whole_calls(draft, reading)
+    native: list[RawCall] = json.loads(draft["calls"])
+    sent = native or reading.calls
+    # The last call of a reply that was cut may look whole, as when the server has closed it.
+    calls = sent[:-1] if draft["finish"] in CUT and (native or not reading.broken) else sent
     if calls and draft["ask"]["mode"] != "answer":
         verdict = vetting.vet(calls, evidence, progress, validate)
-        if not draft["calls"] and draft["ask"]["mode"] == "act":
+        if not native and draft["ask"]["mode"] == "act":
             verdict.note("text_call", "repaired", "A call written as text was read as a call.")
-        if len(calls) < len(draft["calls"]) or (reading.broken and not draft["calls"]):
+        if len(calls) < len(sent) or (reading.broken and not native):
             verdict.refuse("cut", prompts.LAST_CALL_CUT)
         verdict.text = _true_start(reading.prose, evidence) if verdict.calls else ""
     else:
-        verdict = _judge_answer(draft, reading, evidence)
+        verdict = _judge_answer(draft, reading, bool(sent), evidence)
     if verdict.calls:
         verdict.ask = ACT
     elif not verdict.stop:
@@ -37,20 +43,13 @@ def read(text: str, evidence: Evidence) -> text_calls.Reading:
     return text_calls.read_text(text, evidence.tools, results)
 
 
-def _whole_calls(draft: Draft, reading: text_calls.Reading) -> list[RawCall]:
-    """A server may close the last call of a reply that was cut, so that one is not trusted."""
-    if not draft["calls"]:
-        return reading.calls
-    return draft["calls"][:-1] if draft["finish"] in ("length", None) else draft["calls"]
-
-
-def _judge_answer(draft: Draft, reading: text_calls.Reading, evidence: Evidence) -> Verdict:
+def _judge_answer(draft: Draft, reading: text_calls.Reading, has_calls: bool, evidence: Evidence) -> Verdict:
     verdict, text = Verdict(), reading.prose
     if draft["ask"]["mode"] == "call":
         verdict.refuse("no_call", prompts.CALL_NOW.format(tools=" or ".join(draft["ask"]["tools"])))
-    elif draft["finish"] in ("length", None):
+    elif draft["finish"] in CUT:
         verdict.refuse("cut", prompts.CUT_OFF)
-    elif draft["calls"] or reading.calls:
+    elif has_calls:
         verdict.refuse("no_answer", prompts.ANSWER_NOW)
     elif reading.broken or not text.strip() or draft["finish"] == "garbled":
         verdict.refuse("empty", prompts.EMPTY)

@@ -46,11 +46,7 @@ def fit(history: Sequence[BaseMessage], start: int, condensed: Condensed | None,
     """What to send within `room` tokens, notes included. The latest user message is at `start`."""
     if not condensed or condensed["count"] > start or history[condensed["count"] - 1].id != condensed["last_id"]:
         condensed = NOTHING_CONDENSED  # the history was edited
-    if (needed := _size(history[start])) > room:
-        raise ModelError(
-            f"The message takes about {needed} tokens, and the model's window has room for {max(room, 0)} beside the "
-            "system prompt, the tools and the reply. Shorten it, or raise the model's context_size."
-        )
+    check_room(needed := _size(history[start]), room)
     limit = int(room * RESULT_SHARE * BYTES_PER_TOKEN)
     live = [_shortened(message, limit) for message in history[condensed["count"] :]]
     if sum(map(_size, live)) + _notes_size(condensed) > room:
@@ -65,6 +61,14 @@ def fit(history: Sequence[BaseMessage], start: int, condensed: Condensed | None,
             live = [_shortened(message, limit) for message in history[count:]]
     has_cuts = any(sent is not stored for sent, stored in zip(live, history[condensed["count"] :], strict=True))
     return Window([message for message in live if not isinstance(message, SystemMessage)], condensed, has_cuts)
+
+
+def check_room(needed: int, room: int) -> None:
+    if needed > room:
+        raise ModelError(
+            f"The message takes about {needed} tokens, and the model's window has room for {max(room, 0)} beside the "
+            "system prompt, the tools and the reply. Shorten it, or raise the model's context_size."
+        )
 
 
 def page(text: str, result_id: str, start: int, length: int) -> str:

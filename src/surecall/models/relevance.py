@@ -1,54 +1,53 @@
-"""How close a text is to each tool: by meaning where the encoder can be had, else by shared words."""
+"""How close texts are: by meaning where the encoder can be had, else by spelling."""
 
 import os
-import re
 import threading
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-from surecall.calls import ToolSpec
 from surecall.models import hub
 from surecall.models.failures import Failure
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_loading = threading.Lock()
+MOST_KEPT = 20_000  # vectors
+_lock = threading.Lock()
 
 
-def of_tools(text: str, tools: Sequence[ToolSpec]) -> dict[str, float]:
-    """From about 0 for unrelated to 1."""
-    return {spec.name: similarity(text, f"{spec.name.replace('_', ' ')}: {spec.description}") for spec in tools}
+def closeness(rows: Sequence[str], columns: Sequence[str]) -> list[list[float]]:
+    """For each text of `rows`, how close it is to each of `columns`: from about 0 for unrelated to 1."""
+    if not rows or not columns:
+        return [[] for _ in rows]
+    with _lock:
+        encoder, known = _encoder(os.environ.get("SURECALL_ENCODER", ENCODER).strip())
+        if encoder is None:
+            return [[_shared_stems(row, column) for column in columns] for row in rows]
+        import numpy as np
 
-
-def similarity(one: str, other: str) -> float:
-    with _loading:
-        encoder = _encoder(os.environ.get("SURECALL_ENCODER", ENCODER).strip())
-    if encoder is None:
-        stems, other_stems = _stems(one), _stems(other)
-        return float(len(stems & other_stems) / max(len(stems) * len(other_stems), 1) ** 0.5)
-    return float(_vector(encoder, one[:1000]) @ _vector(encoder, other[:1000]))
+        if len(known) > MOST_KEPT:
+            known.clear()
+        new = [text for text in dict.fromkeys([*rows, *columns]) if text not in known]
+        known.update(zip(new, encoder.encode(new), strict=True))
+        scores = np.stack([known[text] for text in rows]) @ np.stack([known[text] for text in columns]).T
+    return list(scores.tolist())
 
 
 @cache
-def _encoder(name: str) -> Any:
+def _encoder(name: str) -> tuple[Any, dict[str, Any]]:
     if name.lower() in ("", "off", "none"):
-        return None
-    from pathlib import Path
-
+        return None, {}
     from surecall.models.encoder import Encoder
 
     files = ["config.json", "tokenizer.json", "model.safetensors"]
     try:
-        return Encoder(Path(name) if Path(name).is_dir() else hub.fetch(name, files, "to match requests to tools"))
+        folder = Path(name) if Path(name).is_dir() else hub.fetch(name, files, "to match requests to tools")
     except Failure as failure:
         hub.notice.warning("%s Tools will be matched by their words alone.", failure)
-        return None
+        return None, {}
+    return Encoder(folder), {}
 
 
-@lru_cache(maxsize=4096)
-def _vector(encoder: Any, text: str) -> Any:
-    return encoder.encode(text)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"[^\W\d_]{4,}", text.casefold())}
+def _shared_stems(one: str, other: str) -> float:
+    stems, others = ({word[:5] for word in text.casefold().split() if len(word) > 2} for text in (one, other))
+    return float(len(stems & others) / max(len(stems) * len(others), 1) ** 0.5)

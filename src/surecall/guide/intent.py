@@ -1,0 +1,118 @@
+"""Which tools a request could be about, if any. A related topic is not a request to change something."""
+
+import re
+
+from surecall.calls import ToolSpec
+from surecall.guard.actions import ASKED, families_of
+from surecall.guard.words import any_of, fold, words_of
+from surecall.guide.mentions import stems
+from surecall.guide.situation import Situation, summary
+
+MOST_LISTED, SHORTLIST = 8, 5  # tools in a prompt
+ON_TOPIC, CLEARLY_ON_TOPIC = 0.35, 0.45
+_GRAVE = {"delete", "pay", "send"}  # never taken to be meant by another verb
+_SMALL_TALK = (
+    "Hello!",
+    "How are you doing?",
+    "Thank you very much.",
+    "Goodbye, see you later.",
+    "Have a nice day!",
+    "Perfect, that will be all.",
+    "Who are you and what can you do?",
+    "Tell me a joke.",
+)
+_ABOUT_IDEAS = re.compile(
+    r"\b(?:what(?: is|'s) an? |what are \w+\W*$|what does .{1,40} (?:mean|stand for)|difference|explain|define|why\b"
+    r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|in general|how (?:do|does) (?:an? |one |\w+ work)"
+    r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:a quoi|ca) ser(?:t|vent)|(?:que|ca) (?:signifie|veut dire)|expliqu"
+    r"|definis|pourquoi|en (?:une|deux|quelques) (?:phrase|mot)|en general|comment (?:fonctionne|marche|dit-on))"
+)
+_ABOUT_HERE = any_of(
+    "i|we|my|our|me|us|this|these|it|its|there|now|today|tonight|current\\w*|left|still|je|j'\\w+|nous|on|mon|ma|mes"
+    "|notre|nos|moi|cette|ce|la ou|y a-t-il|maintenant|aujourd'hui|actuel\\w*|reste\\w*|encore"
+)
+_REFERS_BACK = any_of("it|its|there|that|them|their|his|her|him|same|my|la-bas|son|sa|ses|leur|lui|meme|mon|ma|mes|ca")
+
+
+def needs_no_tool(situation: Situation) -> bool:
+    """Small talk, or a question about the world in general."""
+    if not situation.tools:
+        return True
+    text, best = fold(situation.request), max(situation.relevance.values())
+    if _is_news(situation):
+        return not _writes_asked_for(situation)
+    if situation.mentions:
+        return False
+    [small_talk] = situation.closeness([situation.topic], _SMALL_TALK)
+    if max(small_talk) > max(best, 0.5) or (_ABOUT_IDEAS.search(text) and not _ABOUT_HERE.search(text)):
+        return True
+    # With no capitals at all, a name would have gone unnoticed.
+    general = situation.request[:1].isupper() and not _ABOUT_HERE.search(text) and not situation.exchanges
+    return general and best < CLEARLY_ON_TOPIC and not shares_words(situation) and situation.mood == "question"
+
+
+def shares_words(situation: Situation) -> bool:
+    return any(stems(situation.topic) & stems(summary(spec)) for spec in situation.tools)
+
+
+def listed(situation: Situation) -> list[ToolSpec]:
+    """The tools that the prompt describes: all of a short list, so that it stays the same from message to message."""
+    if len(situation.tools) <= MOST_LISTED:
+        return list(situation.tools)
+    best = {*situation.ranked(_allowed(situation))[:SHORTLIST]}
+    for clause in clauses(situation):
+        scores = situation.relevance_to(clause)
+        best.add(max(_allowed(situation), key=lambda spec: scores[spec.name]))
+    return [spec for spec in situation.tools if spec in best]
+
+
+def offered(situation: Situation) -> list[ToolSpec]:
+    """The tools among which the model may choose first."""
+    return [spec for spec in _allowed(situation) if spec in listed(situation)]
+
+
+def clauses(situation: Situation) -> list[str]:
+    """The parts of a request that asks for several things."""
+    parts = [part for part in re.split(r"\b(?:and|et|then|puis)\b|[?;]", situation.topic) if stems(part)]
+    return parts[:4] if len(parts) > 1 else []
+
+
+def _is_news(situation: Situation) -> bool:
+    """A statement about oneself, unlike a few keywords typed as a search."""
+    return situation.mood == "statement" and bool(re.match(r"(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b", fold(situation.request)))
+
+
+def _allowed(situation: Situation) -> list[ToolSpec]:
+    harmless = [t for t in situation.tools if t.writes is False or (not t.writes and not families_of(t.name) & _GRAVE)]
+    asked = _writes_asked_for(situation)
+    return [*asked, *(spec for spec in harmless if spec.writes is None and spec not in asked)] if asked else harmless
+
+
+def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
+    if situation.mood == "question":
+        return []
+    writes = situation.ranked([spec for spec in situation.tools if spec not in situation.reads])
+    words, relevance = words_of(situation.topic), situation.relevance
+    if situation.mood == "statement":  # it must name the new state, as in "We lost the Example deal."
+        return [spec for spec in writes[:1] if _choices(spec) & {*words} and not families_of(spec.name) & _GRAVE]
+    verbs = {ASKED[word] for word in words if word in ASKED}
+    best_read = max((relevance[spec.name] for spec in situation.reads), default=0)
+    asked = []
+    for spec in writes:
+        does = families_of(spec.name) or families_of(" ".join(spec.description.split()[:1]))
+        named = bool(does & verbs or stems(" ".join(words_of(spec.name)[:1])) & stems(situation.topic))
+        fits = relevance[spec.name] >= max(best_read, relevance[writes[0].name]) - 0.08 and relevance[spec.name] > 0.25
+        if does & _GRAVE:
+            fits = fits and not verbs and relevance[spec.name] > max(best_read + 0.1, 0.55)
+        if (named and relevance[spec.name] >= relevance[writes[0].name] - 0.25) or (fits and not verbs & {"delete"}):
+            asked.append(spec)
+    return asked
+
+
+def _choices(spec: ToolSpec) -> set[str]:
+    parts = [part for part in spec.schema["properties"].values() if isinstance(part, dict)]
+    return {fold(str(choice)) for part in parts for choice in part.get("enum", ())}
+
+
+def refers_back(situation: Situation) -> bool:
+    return bool(_REFERS_BACK.search(fold(situation.topic)))

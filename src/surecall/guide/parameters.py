@@ -1,0 +1,52 @@
+"""What a parameter takes, judging by its name and description."""
+
+from surecall.calls import ToolSpec
+from surecall.guard.value_kinds import Leaf, leaves
+from surecall.guard.words import vocabulary, words_of
+from surecall.guide.situation import parameter_text
+
+_IDENTIFIER = vocabulary(
+    "id identifier identifiant code reference ref number numero no tag username login sku serial key plate plaque "
+    "immatriculation matricule isbn iban uuid phone telephone mark"
+)
+_NAME = vocabulary("name nom title titre")
+_PROSE = vocabulary(
+    "query question search keywords requete recherche body content contenu text texte message subject objet sujet "
+    "description note notes comment commentaire summary reason motif"
+)
+_NOTATION = vocabulary("unit units unite currency devise language langue lang format timezone")
+_FORMULA = vocabulary("expression formula formule equation calcul calculation")
+
+
+def of(spec: ToolSpec, name: str) -> Leaf:
+    return next(leaves({name: None}, spec.schema))
+
+
+def text(leaf: Leaf) -> str:
+    return parameter_text(leaf.key, leaf.schema)
+
+
+def is_identifier(leaf: Leaf) -> bool:
+    words = {*words_of(text(leaf))}
+    return bool(words & _IDENTIFIER and not words & _NAME)
+
+
+def is_email(leaf: Leaf) -> bool:
+    return bool({*words_of(leaf.key)} & {"email", "mail", "courriel"}) or leaf.schema.get("format") == "email"
+
+
+def is_number(leaf: Leaf) -> bool:
+    return leaf.schema.get("type") in ("integer", "number")
+
+
+def is_prose(leaf: Leaf) -> bool:
+    return bool({*words_of(leaf.key)} & _PROSE) and not is_identifier(leaf)
+
+
+def is_notation(leaf: Leaf) -> bool:
+    """A unit or the like, which the model may spell its own way."""
+    return bool({*words_of(leaf.key)} & _NOTATION)
+
+
+def is_formula(leaf: Leaf) -> bool:
+    return bool({*words_of(leaf.key)} & _FORMULA)
