@@ -3,6 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from surecall import ThreadBusy, create_agent
+from surecall.cli.failures import tell
+from surecall.cli.screen import Screen
+
 SHOP = ("--tools", "shop.py")
 STOCK = ("stock", {"item": "bolts"})
 
@@ -85,6 +89,37 @@ def test_a_run_that_ends_early_has_its_own_code(surecall, ollama):
     done = surecall("How many bolts?", *SHOP, "--max-turns", "2")
     assert done.code == 5
     assert "42" in done.out
+
+
+@pytest.mark.parametrize(("answer", "code"), [("There are 42 bolts.", 0), ("There are [number] bolts.", 5)])
+def test_a_loop_is_a_failure_only_when_no_answer_follows(surecall, ollama, answer, code):
+    ollama.otherwise = lambda request: STOCK if request.get("tools") else answer
+    done = surecall("How many bolts?", *SHOP, "--json")
+    assert (json.loads(done.out)["report"]["stop"], done.code) == ("loop", code)
+
+
+def test_a_busy_thread_gets_advice_that_the_command_can_follow(surecall, ollama):
+    impatient = {"configurable": {"thread_id": "a", "busy_timeout": 0.01}}
+    refused = []
+
+    def meanwhile(request):
+        with pytest.raises(ThreadBusy) as busy:
+            create_agent(checkpointer="home/threads.db").invoke({"messages": "Me too"}, impatient)
+        refused.append(tell(busy.value, Screen()))
+        return "Hello."
+
+    ollama.replies = [meanwhile]
+    done = surecall("Hi", "-t", "a")
+    assert refused == [6]
+    assert "another --thread" in done.err and "busy_timeout" not in done.err
+
+
+def test_what_a_tool_prints_stays_out_of_an_evaluations_json(surecall, ollama):
+    Path("tasks.yaml").write_text("tools: [shop.py]\ntasks:\n  - {say: 'How many bolts?', answer: 42}")
+    ollama.replies = [STOCK, "There are 42 bolts."]
+    done = surecall("eval", "tasks.yaml", "--json")
+    assert json.loads(done.out)["summary"][0]["done"] == 1
+    assert "counting" in done.err
 
 
 @pytest.mark.parametrize(

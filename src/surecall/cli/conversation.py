@@ -68,17 +68,17 @@ class Conversation:
                 self.screen.note("")
                 break
             state = self._resume(pending, answer)
-        report = state["report"]
+        report, unfinished = state["report"], _why_unfinished(state["report"])
         if self.options.json:
             self.screen.answer(as_json(self._outcome(state)) + "\n")
         if pending:
             self._explain_pending(pending)
-        elif report["stop"] in _UNFINISHED:
-            self.screen.note(_UNFINISHED[report["stop"]], fg="yellow")
+        elif unfinished:
+            self.screen.note(unfinished, fg="yellow")
         self.screen.note(cost_line(report, self.thread), dim=True)
         if pending:
             return Exit.PENDING
-        return Exit.UNFINISHED if report["stop"] in _UNFINISHED else Exit.OK
+        return Exit.UNFINISHED if unfinished else Exit.OK
 
     def _run(self, given: Any) -> State:
         from surecall.loop import run_sync
@@ -139,6 +139,12 @@ def conversation(options: AgentOptions, thread: str | None) -> Iterator[Conversa
     screen = Screen(verbose=options.verbose)
     with screen.capturing():
         yield Conversation(options, thread, screen)
+
+
+def _why_unfinished(report: Mapping[str, Any]) -> str | None:
+    """A model that repeats itself, then answers well, wanted nothing more. One that ran out of turns may have."""
+    answered = not any(item["check"] == "template" for item in report["interventions"])
+    return None if report["stop"] == "loop" and answered else _UNFINISHED.get(report["stop"])
 
 
 def _pending(state: State) -> Waiting | None:

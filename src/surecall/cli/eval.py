@@ -1,11 +1,13 @@
 """`surecall eval`: models side by side on the same tasks."""
 
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 from typer import Argument, Exit, Option
 
 from surecall.cli import exits
+from surecall.cli.screen import Screen
 from surecall.cli.text import as_json, inert
 
 if TYPE_CHECKING:
@@ -28,10 +30,12 @@ def eval_command(
     from surecall import evals
     from surecall.evals.tasks import select
 
-    tasks = select(evals.load_tasks(file), kind, every)
-    if chart:
-        _check_chart(chart)
-    rows, interrupted = _run(model, tasks, max_turns)
+    terminal = sys.stderr
+    with Screen().capturing():  # a tools file may print, as it loads and as it runs
+        tasks = select(evals.load_tasks(file), kind, every)
+        if chart:
+            _check_chart(chart)
+        rows, interrupted = _run(model, tasks, max_turns, terminal)
     totals = evals.summarize(rows)
     if json:
         print(as_json({"summary": totals, "rows": rows}, indent=2))
@@ -58,7 +62,7 @@ def _check_chart(path: Path) -> None:
         raise ValueError(f"--chart: there is no folder {path.parent}.")
 
 
-def _run(models: list[str] | None, tasks: "list[Task]", max_turns: int) -> "tuple[list[Row], bool]":
+def _run(models: list[str] | None, tasks: "list[Task]", max_turns: int, terminal: TextIO) -> "tuple[list[Row], bool]":
     """The rows, and whether Ctrl-C cut them short."""
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -66,7 +70,7 @@ def _run(models: list[str] | None, tasks: "list[Task]", max_turns: int) -> "tupl
     from surecall.evals import evaluate
 
     finished: list[Row] = []
-    console = Console(stderr=True)
+    console = Console(file=terminal)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("Starting", total=len(tasks) * len(models or [None]))
