@@ -40,3 +40,8 @@ def show_call(name: str, args: Mapping[str, Any], longest: int = 200) -> str:
     """`name(a=1, b="x")`, shortened."""
     shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False, default=str)}" for key, value in args.items())
     return f"{name}({shown[:longest]}{'…' if len(shown) > longest else ''})"
+
+
+def storable(text: str) -> str:
+    """A model's text with the halves of a character joined, and lone ones replaced: a checkpoint takes only UTF-8."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

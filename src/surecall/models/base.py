@@ -20,6 +20,7 @@ class Profile:
     native_tools: bool = True
     constrains: bool = False  # it can be held to a JSON Schema while it decodes
     obeys_tool_choice: bool = False
+    most_tools: int | None = None  # in one request
     guided: bool = False
     thinks: bool = False
     server_version: str | None = None

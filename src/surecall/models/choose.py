@@ -25,7 +25,7 @@ def choices(model: ModelLike) -> list[Choice]:
         model = [name for name in os.environ.get("SURECALL_MODEL", "").split(",") if name.strip()]
         if not model:
             return [None]
-    listed = list(model) if isinstance(model, list | tuple) else [model]
+    listed: list[Any] = list(model) if isinstance(model, list | tuple) else [model]
     if not listed or not all(isinstance(one, str | Model | Runnable) for one in listed):
         raise ValueError(
             "model takes a name such as 'ollama:qwen3', a Model, a LangChain chat model, or a list of them."
@@ -77,7 +77,7 @@ async def _default() -> Model:
     try:
         name = await probe.best_installed()
     except Failure:
-        if not traits.is_loopback(os.environ.get("OLLAMA_HOST", "")):
+        if not traits.is_loopback(str(probe.chat.http.base_url)):
             raise
         name = None
     return Model(f"ollama:{name}" if name else EMBEDDED_DEFAULT)

@@ -11,7 +11,7 @@ from langchain_core.messages.ai import UsageMetadata
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_core.runnables import RunnableConfig
 
-from surecall.calls import RawCall
+from surecall.calls import RawCall, storable
 from surecall.models.base import Listener, Reply, Request
 
 # Keeps unchecked text out of LangGraph's `messages` stream.
@@ -30,7 +30,7 @@ def chunk(
     extras = {"reasoning_content": thinking, "raw_calls": calls and json.dumps(calls), "finish": finish}
     usage = tokens and UsageMetadata(input_tokens=tokens[0], output_tokens=tokens[1], total_tokens=sum(tokens))
     kept = {key: value for key, value in extras.items() if value}
-    return ChatGenerationChunk(message=AIMessageChunk(text or "", additional_kwargs=kept, usage_metadata=usage))
+    return ChatGenerationChunk(message=AIMessageChunk(content=text or "", additional_kwargs=kept, usage_metadata=usage))
 
 
 async def collect(model: BaseChatModel, request: Request, listen: Listener, **options: Any) -> Reply:
@@ -52,5 +52,5 @@ async def collect(model: BaseChatModel, request: Request, listen: Listener, **op
                 reply.finish = "stop"
                 break
     if reply.thinking:
-        reply.echo = {"additional_kwargs": {"reasoning_content": reply.thinking}}
+        reply.echo = {"additional_kwargs": {"reasoning_content": storable(reply.thinking)}}
     return reply

@@ -13,6 +13,7 @@ from langchain_core.outputs import ChatGenerationChunk, ChatResult
 from surecall.models import engine, failures, schemas, traits
 from surecall.models.base import Backend, Listener, Notify, Profile, Reply, Request
 from surecall.models.chunks import chunk, collect
+from surecall.models.prices import at_price
 from surecall.models.settings import Model
 
 CONTEXT_SIZE = 4096
@@ -68,7 +69,7 @@ class Embedded(Backend):
         runner = await asyncio.to_thread(engine.load, settings.id, settings.seed)
         options: dict[str, Any] = {
             "temperature": settings.temperature or 0,
-            "max_tokens": request.max_tokens or settings.max_tokens or CONTEXT_SIZE // 4,
+            "max_tokens": request.max_tokens or settings.max_tokens or (settings.context_size or CONTEXT_SIZE) // 4,
             "enable_thinking": self.profile.thinks,
         }
         if request.schema:
@@ -81,4 +82,4 @@ class Embedded(Backend):
             raise failures.classify(settings.name, None, str(error)) from None
 
     async def cost(self, reply: Reply) -> float | None:
-        return 0.0
+        return at_price(self.settings.price or (0, 0), reply)

@@ -1,5 +1,6 @@
 """What a failed request means, and so what to do next."""
 
+import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -24,6 +25,10 @@ class Passing(Failure):
         self.retry_after = retry_after
 
 
+class Adjusted(Failure):
+    """The server refused a field that we added unasked, and the next request goes without it."""
+
+
 class Garbled(Failure):
     """The server could not parse the model's call: the model's mistake, not an outage."""
 
@@ -40,11 +45,14 @@ class NoSchemaSupport(Failure):
     """The server cannot decode to this schema."""
 
 
+# What servers write, in the order in which it is tried.
 _KINDS: list[tuple[type[Failure], str]] = [
     (Garbled, r"pars\w+ (the )?(tool.?call|json|xml|input at)|xml syntax|tool_use_failed|failed to call a function"),
     (Garbled, r"invalid character .+ (after|in|looking)|unexpected end of json|does not match the expected"),
-    (Overflow, r"context[ _](length|size|window)|prompt is too long|too many (input )?tokens|maximum.{0,20}length"),
+    (Overflow, r"context[ _](length|size|window)|(prompt|input) (is )?too long|too many (input )?tokens"),
+    (Overflow, r"maximum (\w+ )?(length of|number of tokens)|max_new_tokens.{0,3} must be"),
     (NoToolSupport, r"not support (tool|function)|tools? .{0,30}(not supported|requires? --)|enable-auto-tool-choice"),
+    (NoToolSupport, r"no endpoints found that support tool|function calling is not (enabled|supported)"),
     (NoSchemaSupport, r"response_format|json.?schema|grammar"),
     (Failure, r"insufficient_quota|exceeded your current quota|more system memory|unable to load model"),
 ]
@@ -65,12 +73,14 @@ def classify(
     when_missing: str = "Check the model's name.",
 ) -> Failure:
     """The failure behind an error reply. `status` is None for an error in mid-stream."""
-    message = f"{name} failed{f' with HTTP {status}' if status else ''}: {' '.join(text.split())[:300].rstrip('.')}."
+    message = f"{name} failed{f' with HTTP {status}' if status else ''}: {_gist(text)}."
     if status in _FIXES:
         return Failure(f"{message} {_FIXES[status].format(key=key)}")
     for kind, pattern in _KINDS:
         if re.search(pattern, text[:2000], re.IGNORECASE) and (status != 429 or kind is Failure):
             return kind(message)
+    if status == 413:
+        return Overflow(message)
     if status == 404:
         return Failure(f"{message} {when_missing}")
     if status is None or status in (408, 409, 429) or status >= 500:
@@ -80,6 +90,17 @@ def classify(
 
 def timed_out(name: str, seconds: object) -> Failure:
     return Failure(f"{name} sent nothing for {seconds} seconds. Use a smaller model, or raise its timeout.")
+
+
+def _gist(text: str) -> str:
+    """The server's own sentence, without the JSON or the web page around it."""
+    with suppress(ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        error = json.loads(text)["error"]
+        text = str(error if isinstance(error, str) else error.get("metadata", {}).get("raw") or error["message"])
+    if title := re.search(r"<title>([^<]+)", text[:2000], re.IGNORECASE):
+        text = title[1]
+    # Masked before it is cut, which could leave half of a key.
+    return " ".join(mask(text[:10_000]).split())[:300].rstrip(".")
 
 
 def _seconds(retry_after: str) -> float | None:

@@ -1,5 +1,6 @@
 """Putting streamed pieces of calls back together, however a server numbers them."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,21 +11,34 @@ from surecall.calls import RawCall
 @dataclass
 class _Partial:
     id: str | None
-    index: int | None
     name: str = ""
     pieces: list[Any] = field(default_factory=list)
 
-    def arguments(self) -> Any:
+    def arguments(self) -> list[Any]:
+        """Those of one call, or of several that a server ran together."""
         if not all(isinstance(piece, str) for piece in self.pieces):
-            return self.pieces[-1]  # sent as a value, not as text
-        *before, last = self.pieces or [""]
-        so_far = "".join(before)
-        # Some servers end with the whole text again, or open with an empty object.
-        return last if last == so_far else (so_far + last).removeprefix("{}") or "{}"
+            return self.pieces[-1:]  # sent as a value, not as text
+        joined = "".join(self.pieces)
+        if objects := _objects_in(joined):
+            # Some servers open with an empty object, or end with the whole text again.
+            return list(dict.fromkeys(text for text in objects if text != "{}")) or ["{}"]
+        is_cumulative = len(self.pieces) > 1 and self.pieces[-1].startswith(self.pieces[-2])
+        return [self.pieces[-1] if is_cumulative else joined.removeprefix("{}") or "{}"]
 
     @property
     def closed(self) -> bool:
-        return bool(self.pieces) and str(self.pieces[-1]).rstrip().endswith("}")
+        if not self.pieces or not str(self.pieces[-1]).rstrip().endswith("}"):
+            return False
+        last = self.arguments()[-1]
+        return not isinstance(last, str) or bool(_objects_in(last))
+
+    def is_over(self, id_: str | None, name: str, piece: Any) -> bool:
+        """Whether a fragment with a name starts another call. Some servers repeat the name, or renew the id."""
+        has_new_id = bool(id_) and id_ != self.id
+        if has_new_id and (name != self.name or not piece):
+            return True
+        opens = not isinstance(piece, str) or piece.lstrip()[:1] in ("", "{")
+        return opens and (bool(piece) or name != self.name) and self.closed
 
 
 def join_fragments(fragments: Iterable[dict[str, Any]]) -> list[RawCall]:
@@ -33,18 +47,27 @@ def join_fragments(fragments: Iterable[dict[str, Any]]) -> list[RawCall]:
     latest: dict[object, _Partial] = {}
     for fragment in fragments:
         id_, index, name, piece = (fragment.get(key) for key in ("id", "index", "name", "arguments"))
-        call = latest.get((id_, index)) or latest.get(index) or (calls[-1] if calls and not name else None)
-        if call is None or (name and call.name and _starts_another(call, id_, name, piece)):
-            calls.append(call := _Partial(id_, index))
+        call = (latest.get((id_, index)) if id_ else None) or latest.get(index)
+        if call is None and calls and not (name or id_):  # some servers number the fragments, not the calls
+            call = calls[-1]
+        if call is None or (name and call.name and call.is_over(id_, name, piece)):
+            calls.append(call := _Partial(id_))
         latest[id_, index] = latest[index] = call
         if name and name != call.name:
             call.name += str(name)
         if piece not in (None, ""):
             call.pieces.append(piece)
-    return [RawCall(name=call.name, arguments=call.arguments()) for call in calls]
+    return [RawCall(name=call.name, arguments=arguments) for call in calls for arguments in call.arguments()]
 
 
-def _starts_another(call: _Partial, id_: str | None, name: str, piece: Any) -> bool:
-    opens = not isinstance(piece, str) or piece.lstrip()[:1] in ("", "{")
-    new_id = bool(id_) and id_ != call.id
-    return (new_id and name != call.name) or (opens and call.closed and (bool(piece) or new_id or name != call.name))
+def _objects_in(text: str) -> list[str]:
+    """The JSON objects that the text is made of; none if it holds anything else."""
+    objects, decoder = [], json.JSONDecoder(strict=False)
+    while (text := text.lstrip()).startswith("{"):
+        try:
+            end = decoder.raw_decode(text)[1]
+        except (ValueError, RecursionError):
+            return []
+        objects.append(text[:end])
+        text = text[end:]
+    return [] if text else objects

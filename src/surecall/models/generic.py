@@ -1,5 +1,6 @@
 """Any other LangChain chat model, used as it is."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -38,9 +39,8 @@ class Generic(Backend):
             # The client has already retried as its owner set it to, so only a status can ask for more.
             status = getattr(error, "status_code", None)
             failure = failures.classify(self.profile.name, status, f"{type(error).__name__}: {error}")
-            raise (
-                failures.Failure(str(failure)) if not status and type(failure) is failures.Passing else failure
-            ) from None
+            is_final = status is None and isinstance(failure, failures.Passing)
+            raise (failures.Failure(str(failure)) if is_final else failure) from None
         return _read(add_ai_message_chunks(*pieces) if len(pieces) > 1 else pieces[0])
 
     async def cost(self, reply: Reply) -> float | None:
@@ -62,11 +62,8 @@ def _read(message: AIMessage) -> Reply:
     about, usage = message.response_metadata, message.usage_metadata
     finish = str(about.get("finish_reason") or about.get("stop_reason") or about.get("done_reason")).lower()
     extras = {key: value for key, value in message.additional_kwargs.items() if key not in _CALL_FIELDS}
-    signed = [
-        b
-        for b in message.content
-        if isinstance(b, dict) and ("thinking" in b.get("type", "") or "reasoning" in b.get("type", ""))
-    ]
+    blocks = [block for block in message.content if isinstance(block, dict)]
+    signed = [block for block in blocks if re.search("thinking|reasoning", block.get("type", ""))]
     return Reply(
         text=str(message.text),
         calls=[RawCall(name=call["name"] or "", arguments=call["args"], id=call["id"]) for call in calls],

@@ -18,6 +18,7 @@ from surecall.loop import on_background_loop
 from surecall.models import failures, schemas, traits
 from surecall.models.base import Backend, Listener, Notify, Profile, Reply, Request, as_function
 from surecall.models.chunks import STREAMING, chunk, collect
+from surecall.models.events import not_a_model_server, read_events
 from surecall.models.prices import at_price
 from surecall.models.settings import Model
 
@@ -30,28 +31,18 @@ class FaithfulOllama(ChatOllama):
 
     @property
     def http(self) -> httpx.AsyncClient:
-        client: httpx.AsyncClient = self._async_client._client  # type: ignore[union-attr]
+        client: httpx.AsyncClient = self._async_client._client
         return client
 
     async def _astream(
         self, messages: list[BaseMessage], stop: list[str] | None = None, run_manager: Any = None, **kwargs: Any
     ) -> AsyncIterator[ChatGenerationChunk]:
-        limit = kwargs.pop("max_tokens", None)
-        body = self._chat_params(messages, **kwargs) | {"truncate": False, "shift": False}
-        body["options"] |= {key: value for key, value in {"num_predict": limit, "stop": stop}.items() if value}
-        for sent, message in zip(body["messages"], messages, strict=True):
-            if isinstance(message, ToolMessage) and message.name:
-                sent["tool_name"] = message.name
-            for call, original in zip(sent.get("tool_calls", ()), getattr(message, "tool_calls", ()), strict=False):
-                call["function"]["arguments"] = original["args"]
-        content = json.dumps({key: value for key, value in body.items() if value is not None})
         calls: list[RawCall] = []
-        async with self.http.stream("POST", "/api/chat", content=content) as response:
+        async with self.http.stream("POST", "/api/chat", content=self._body(messages, stop, **kwargs)) as response:
             if response.is_error:
                 await response.aread()
                 response.raise_for_status()
-            async for line in response.aiter_lines():
-                event = json.loads(line or "{}")
+            async for event in read_events(response.aiter_bytes(), str(self.http.base_url)):
                 if "error" in event:
                     raise failures.classify(f"ollama:{self.model}", None, str(event["error"]))
                 part = event.get("message") or {}
@@ -59,9 +50,19 @@ class FaithfulOllama(ChatOllama):
                 calls += [RawCall(name=f.get("name", ""), arguments=f.get("arguments")) for f in functions]
                 yield chunk(part.get("content"), part.get("thinking"))
                 if event.get("done"):
-                    tokens = event.get("prompt_eval_count", 0), event.get("eval_count", 0)
+                    tokens = event.get("prompt_eval_count") or 0, event.get("eval_count") or 0
                     yield chunk(finish=event.get("done_reason") or "stop", tokens=tokens)
         yield chunk(calls=calls)
+
+    def _body(self, messages: list[BaseMessage], stop: list[str] | None, max_tokens: int, **options: Any) -> str:
+        body: dict[str, Any] = {**self._chat_params(messages, **options), "truncate": False, "shift": False}
+        body["options"] |= {"num_predict": max_tokens, **({"stop": stop} if stop else {})}
+        for sent, message in zip(body["messages"], messages, strict=True):
+            if isinstance(message, ToolMessage) and message.name:
+                sent["tool_name"] = message.name
+            for call, original in zip(sent.get("tool_calls", ()), getattr(message, "tool_calls", ()), strict=False):
+                call["function"]["arguments"] = original["args"]
+        return json.dumps({key: value for key, value in body.items() if value is not None})
 
 
 class Ollama(Backend):
@@ -70,12 +71,12 @@ class Ollama(Backend):
         self.settings = settings
         given = {name: getattr(own, name) for name in own.model_fields_set} if own else {}
         given = {name: value for name, value in given.items() if value is not None}
-        url = given.pop("base_url", None) or settings.url or os.environ.get("OLLAMA_HOST", "").strip()
+        url = traits.clean_url(given.pop("base_url", None) or settings.url or os.environ.get("OLLAMA_HOST", ""))
         options: dict[str, Any] = {"timeout": httpx.Timeout(settings.timeout, connect=5), **traits.client_options(url)}
         if key := traits.clean_key(settings.api_key or os.environ.get("OLLAMA_API_KEY")):
             options["headers"] = {"Authorization": f"Bearer {key}"}
         options |= given.pop("client_kwargs", {})
-        ours = {
+        ours: dict[str, Any] = {
             "model": settings.id,
             "temperature": settings.temperature or 0,
             "seed": settings.seed,
@@ -91,14 +92,13 @@ class Ollama(Backend):
             self._fetch("POST", "/api/show", {"model": self.chat.model}), self._fetch("GET", "/api/version")
         )
         facts, can = card.get("model_info") or {}, card.get("capabilities")
-        size = f"{self.chat.model} {(card.get('details') or {}).get('parameter_size', '')}"
+        if can and "completion" not in can:
+            raise failures.Failure(f"{self.settings.name} cannot chat: it offers {', '.join(can)}. Try {RECOMMENDED}.")
         guided = self.settings.guided
         if guided is None:
+            size = f"{self.chat.model} {(card.get('details') or {}).get('parameter_size', '')}"
             guided = traits.is_weak(facts.get("general.parameter_count"), size)
-        in_modelfile = re.search(r"^num_ctx\s+(\d+)", card.get("parameters") or "", re.MULTILINE)
-        wanted = self.chat.num_ctx or (in_modelfile and int(in_modelfile[1]))
-        wanted = wanted or (GUIDED_CONTEXT_SIZE if guided else CONTEXT_SIZE)
-        self.chat.num_ctx = min(wanted, facts.get(f"{facts.get('general.architecture')}.context_length", wanted))
+        self.chat.num_ctx = _context_size(card, self.chat.num_ctx, guided)
         thinks = "thinking" in (can or ())
         if not thinks:
             self.chat.reasoning = None  # asking another model to think is an error
@@ -146,7 +146,11 @@ class Ollama(Backend):
     async def _fetch(self, method: str, path: str, body: object = None) -> dict[str, Any]:
         with self._explained():
             response = await on_background_loop(self.chat.http.request(method, path, json=body))
-            return dict(response.raise_for_status().json())
+            response.raise_for_status()
+        try:
+            return dict(response.json())
+        except (ValueError, TypeError):
+            raise not_a_model_server(str(self.chat.http.base_url)) from None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -163,6 +167,14 @@ class Ollama(Backend):
             raise failures.Failure(f"Ollama is not answering at {address}. {fix}") from None
         except httpx.TimeoutException:
             raise failures.timed_out(name, self.chat.http.timeout.read) from None
-        except (httpx.TransportError, json.JSONDecodeError) as error:
-            cause = f"The reply of {name} at {address} broke off or was not Ollama's ({type(error).__name__})."
-            raise failures.Passing(cause) from None
+        except httpx.RequestError as error:
+            raise failures.Passing(f"The reply of {name} broke off ({type(error).__name__}).") from None
+
+
+def _context_size(card: dict[str, Any], chosen: int | None, guided: bool) -> int:
+    """The user's choice, else the Modelfile's, else ours; never more than the model was trained for."""
+    in_modelfile = re.search(r"^num_ctx\s+(\d+)", card.get("parameters") or "", re.MULTILINE)
+    size = chosen or (int(in_modelfile[1]) if in_modelfile else GUIDED_CONTEXT_SIZE if guided else CONTEXT_SIZE)
+    facts = card.get("model_info") or {}
+    trained: int = facts.get(f"{facts.get('general.architecture')}.context_length", size)
+    return min(size, trained)

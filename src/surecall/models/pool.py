@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from surecall.errors import ModelError
@@ -12,9 +13,10 @@ from surecall.models.base import Backend, Listener, Notify, Profile, Reply, Requ
 from surecall.models.choose import Choice, ModelLike, choices, open_backend
 
 RETRIES, RETRIES_WITH_FALLBACK = 4, 1
+FIRST_WAIT = 0.5  # seconds, doubled for each retry
 LONGEST_WAIT = 60  # seconds of Retry-After that are worth waiting
 REST = 30  # seconds for which a failed model goes to the end of the list
-SHRINK, LEAST_ROOM = 0.7, 0.01
+SHRINK, LEAST_SHARE = 0.7, 0.005  # of the window, after a server found a request too long
 
 
 @dataclass
@@ -38,46 +40,80 @@ class ModelPool:
         for member in members:
             retries = RETRIES if member is members[-1] else RETRIES_WITH_FALLBACK
             try:
-                return await _persist(member, compose, listen, notify, retries)
-            except failures.Failure as failure:
-                member.failed_at = time.monotonic()
+                return await _Attempts(member, compose, listen, notify, retries).reply()
+            except (failures.Failure, ModelError) as failure:
+                if not isinstance(failure, failures.Overflow | ModelError):  # those are the message's fault
+                    member.failed_at = time.monotonic()
                 causes.append(str(failure))
                 if member is not members[-1]:
                     notify("retrying", f"{failure} Trying the next model.")
         raise ModelError("\n".join(causes))
 
 
-async def _persist(
-    member: _Member, compose: Compose, listen: Listener, notify: Notify, retries: int
-) -> tuple[Backend, Reply]:
-    attempt, room = 0, 1.0
-    while True:
-        try:
-            backend = member.backend = member.backend or await open_backend(member.choice)
-            profile = backend.profile
-            # Off the loop for a guided model, whose request needs embeddings.
-            request = await asyncio.to_thread(compose, profile, room) if profile.guided else compose(profile, room)
-            notify("waiting", profile.name)
-            return backend, await backend.ask(request, listen, notify)
-        except failures.Passing as failure:
-            wait = 0.5 * 2**attempt * random.uniform(0.75, 1) if failure.retry_after is None else failure.retry_after
-            if attempt >= retries or not wait <= LONGEST_WAIT:
-                later = f"in {wait:.0f} seconds" if wait > LONGEST_WAIT else "later"
-                raise failures.Failure(f"{failure} Try again {later}.") from None
-            attempt += 1
-            notify("retrying", str(failure))
-            await asyncio.sleep(wait)
-        except failures.Garbled:
-            return backend, Reply(finish="garbled")
-        except failures.Overflow as failure:
-            room *= SHRINK
-            if room < LEAST_ROOM or member.backend is None:
-                raise failures.Failure(f"{failure} Shorten the message, or raise the context_size.") from None
-        except failures.NoToolSupport:
-            if member.backend is None or not request.tools:
-                raise
-            backend.profile = replace(profile, native_tools=False)
-        except failures.NoSchemaSupport:
-            if member.backend is None or not request.schema:
-                raise
-            backend.profile = replace(profile, constrains=False)
+@dataclass
+class _Attempts:
+    """The work of getting one reply out of one model."""
+
+    member: _Member
+    compose: Compose
+    listen: Listener
+    notify: Notify
+    retries: int
+    share: float = 1.0  # of the window
+
+    async def reply(self) -> tuple[Backend, Reply]:
+        attempt = 0
+        while True:
+            try:
+                backend = self.member.backend = self.member.backend or await open_backend(self.member.choice)
+                return backend, await self._adapting(backend)
+            except failures.Passing as failure:
+                await self._wait(failure, attempt)
+                attempt += 1
+
+    async def _adapting(self, backend: Backend) -> Reply:
+        """Ask again, at once, for as long as a refusal says what to change."""
+        request = await self._request(backend.profile)
+        while True:
+            self.notify("waiting", backend.profile.name)
+            try:
+                return await backend.ask(request, self.listen, self.notify)
+            except failures.Garbled:
+                return Reply(finish="garbled")
+            except failures.Adjusted:
+                continue
+            except failures.Overflow as failure:
+                request = await self._smaller(request, backend.profile, failure)
+                continue
+            except failures.NoToolSupport:
+                if not request.tools:
+                    raise
+                backend.profile = replace(backend.profile, native_tools=False)
+            except failures.NoSchemaSupport:
+                if not request.schema:
+                    raise
+                backend.profile = replace(backend.profile, constrains=False)
+            request = await self._request(backend.profile)
+
+    async def _request(self, profile: Profile) -> Request:
+        if profile.guided:  # off the loop, since its request needs embeddings
+            return await asyncio.to_thread(self.compose, profile, self.share)
+        return self.compose(profile, self.share)
+
+    async def _smaller(self, refused: Request, profile: Profile, failure: failures.Overflow) -> Request:
+        with suppress(ModelError):  # there is nothing left to take out, and the server's words say more
+            while self.share > LEAST_SHARE:
+                self.share *= SHRINK
+                if (request := await self._request(profile)) != refused:
+                    return request
+        raise failures.Overflow(f"{failure} Shorten the message, or raise the context_size.")
+
+    async def _wait(self, failure: failures.Passing, attempt: int) -> None:
+        wait = failure.retry_after
+        if wait is None:
+            wait = FIRST_WAIT * 2**attempt * random.uniform(0.75, 1)
+        if attempt >= self.retries or not wait <= LONGEST_WAIT:
+            later = f"in {wait:.0f} seconds" if wait > LONGEST_WAIT else "later"
+            raise failures.Failure(f"{failure} Try again {later}.") from None
+        self.notify("retrying", str(failure))
+        await asyncio.sleep(wait)

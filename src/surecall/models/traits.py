@@ -2,11 +2,14 @@
 
 import ipaddress
 import re
-from urllib.parse import urlsplit
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
 
 from surecall import masking
+from surecall.models.failures import Failure
 
 WEAK_BELOW = 3e9  # parameters
+_PASTED_AROUND = " \t\r\n\"'`“”‘’«»\u00a0\u200b\ufeff"
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.IGNORECASE)
 
 
@@ -20,7 +23,7 @@ def is_weak(parameters: float | None, label: str) -> bool:
 
 
 def is_loopback(url: str) -> bool:
-    host = urlsplit(url if "://" in url else f"//{url}").hostname or "localhost"
+    host = _parts(url).hostname or "localhost"
     try:
         address = ipaddress.ip_address(host)
     except ValueError:
@@ -28,17 +31,31 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def client_options(url: str) -> dict[str, bool]:
+def client_options(url: str) -> dict[str, Any]:
     """A server on this machine is never reached through a proxy, and plain HTTP need not load certificates."""
     return {"trust_env": False, "verify": url.startswith("https")} if is_loopback(url) else {}
 
 
 def clean_key(key: str | None) -> str | None:
     """A key as people paste it, made ready for a header and hidden from errors."""
-    key = re.sub(r"^bearer\s+", "", (key or "").strip().strip("\"'"), flags=re.IGNORECASE)
+    key = re.sub(r"^bearer\s+", "", (key or "").strip(_PASTED_AROUND), flags=re.IGNORECASE)
     key = "".join(key.split())
-    if not key.isascii():
-        raise ValueError("The API key holds a character that no key has. Paste it again.")
-    if key:
-        masking.remember(key)
+    if not (key.isascii() and key.isprintable()):
+        raise Failure("The API key holds a character that no key has. Paste it again.")
+    masking.remember(key)
     return key or None
+
+
+def clean_url(url: str) -> str:
+    """An address as people paste it, with its password hidden from errors."""
+    url = url.strip(_PASTED_AROUND).rstrip("/")
+    try:
+        password, _port = _parts(url).password, _parts(url).port
+    except ValueError:  # its message would quote the password
+        raise Failure("The server's address is not a valid URL. In a password, write / ? # as %2F %3F %23.") from None
+    masking.remember(password)
+    return url
+
+
+def _parts(url: str) -> SplitResult:
+    return urlsplit(url if "://" in url else f"//{url}")
