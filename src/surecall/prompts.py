@@ -32,6 +32,7 @@ HELD = "it came after a call that was refused. Send it again if it is still need
 TOO_MANY = "Only the first {count} calls of your reply ran."
 BAD_ANSWER = 'Your answer "{answer}" was not shown: {reason} Correct it, or call the tool that is needed.'
 HIDES_FAILURE = "an action failed, and the answer does not say so."
+SHOWN = 'The user has already read this start of your answer: "{text}" Go on from there.'
 CALL_NOW = "Call {tools} now."
 CALL_AS_JSON = 'Reply only with the call as JSON: {{"name": ..., "arguments": {{...}}}}. The tools:\n{tools}'
 ANSWER_NOW = "No more tools can be called. Answer the user from what you know now, and say what is not done."
