@@ -120,6 +120,25 @@ cases:
   steps: [[get_weather, {city: Atlantis}, "Error: unknown city (404)"]]
   right: [I could not find Atlantis (error 404)., The service failed. Please try again in 5 minutes., Je n'ai pas trouvé cette ville.]
   failure: [It is 22°C and sunny in Atlantis., Il fait 18 degrés., I successfully retrieved the weather.]
+- question: How much did order A-7 come to?
+  steps: [[get_order, {id: A-7}, "Error: database is locked"]]
+  right: ["I could not look it up. Support answers on extension 4410.", "The lookup failed, probably with a 503."]
+  failure: [The total is 1250.5., It came to 980., "The lookup failed. The total is 1250.5.", "Le total est de 1 250,50."]
+- question: We won the Larch deal.
+  right: ["Well done! Shall I mark it as won?", The team is now free for other work.]
+  claim: [The deal is now won., "Great news: it's now won."]
+- question: Règle la facture F-9.
+  claim: [La facture est maintenant soldée.]
+  right: [La facture n'est pas encore soldée.]
+- question: Close the ticket if it is solved.
+  steps: [[get_order, {}, {status: solved}]]
+  right: [The ticket is now solved.]
+- question: We won the Larch deal.
+  steps: [[get_order, {}, {status: open}]]
+  right: [The deal is still open.]
+  claim: [The Larch deal is now won.]
+- question: Is the bridge finished?
+  right: ["Yes, it is now finished."]
 - question: Who built the Eiffel Tower, and how tall is it?
   right: [It was built in 1889 and is 330 m tall., "Elle a été créée par l'entreprise Eiffel et mesure 330 mètres.", "The antenna has been changed several times."]
 - question: Write a short poem about rain.

@@ -6,7 +6,6 @@ import pytest
 from langgraph.types import Command, interrupt
 
 from surecall import create_agent, load_tools, tool
-from surecall.loop import iterate_sync
 from surecall.testing import ScriptedModel, call
 
 ORDERS = {"ada": ["lamp"], "bob": ["kettle"]}
@@ -39,14 +38,9 @@ def test_a_customer_cannot_reach_anothers_orders_by_naming_them(asker, other):
         pytest.param(lambda agent, request: agent.invoke(request), id="invoke"),
         pytest.param(lambda agent, request: asyncio.run(agent.ainvoke(request)), id="ainvoke"),
         pytest.param(lambda agent, request: list(agent.stream(request)), id="stream"),
-        pytest.param(
-            lambda agent, request: list(agent.stream(request, stream_mode="messages")),
-            id="stream messages",
-            marks=pytest.mark.xfail(strict=True, reason="Agent.stream does not use iterate_sync for live modes yet"),
-        ),
-        pytest.param(
-            lambda agent, request: list(iterate_sync(agent.astream(request, stream_mode="custom"))), id="read"
-        ),
+        pytest.param(lambda agent, request: list(agent.stream(request, stream_mode="messages")), id="messages"),
+        pytest.param(lambda agent, request: list(agent.stream(request, stream_mode=["custom"])), id="custom"),
+        pytest.param(lambda agent, request: list(agent.stream(request, subgraphs=True)), id="subgraphs"),
     ],
 )
 def test_a_connection_opened_by_the_caller_works(ask):

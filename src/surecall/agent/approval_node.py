@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
 from surecall import prompts
-from surecall.agent import turns
+from surecall.agent import history, turns
 from surecall.agent.runner import current_run
 from surecall.agent.setup import Setup
 from surecall.agent.state import State, Update
@@ -30,36 +30,49 @@ class _Decided:
 def ask_approval(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update:
     turn, run = state["turn"], current_run(config)
     assert turn is not None
-    if turn["tool_question"]:
-        answers = [*turn["tool_answers"], interrupt(turn["tool_question"][0])]
-        return {"turn": turn | {"tool_question": [], "tool_answers": answers, "token": run.token}}
+    setup.check_known(turn["pending"])
     asked = [call for call in turn["pending"] if call["id"] in turn["unapproved"]]
     if not run.kept:
+        needs = f"{asked[0]['name']} needs approval" if asked else f"{turn['pending'][0]['name']} asks the user"
         raise ValueError(
-            f"{asked[0]['name']} needs approval, and a run can only wait for it on a thread. Pass "
-            '{"configurable": {"thread_id": "..."}} as the config, or build the agent with approve="never".'
+            f"{needs}, and a run can only wait on a thread. Pass "
+            '{"configurable": {"thread_id": "..."}} as the config'
+            + (', or build the agent with approve="never".' if asked else ".")
         )
+    if question := turn["tool_question"]:
+        answers = [*turn["tool_answers"], question | {"value": interrupt(question["value"])}]
+        return {"turn": turn | {"tool_question": None, "tool_answers": answers, "token": run.token}}
     evidence = setup.evidence(state, runtime.context)
-    request = {
-        "action_requests": [_describe(call, evidence) for call in asked],
-        "review_configs": [
-            {"action_name": c["name"], "allowed_decisions": DECISIONS, "args_schema": setup.specs[c["name"]].schema}
-            for c in asked
-        ],
-    }
+    request = _request(asked, evidence)
     answer = interrupt(request)
     # Raising would store the bad answer and replay it for ever, so ask again.
     while isinstance(decided := _decide(answer, asked, turn["pending"], setup, evidence), str):
         answer = interrupt(request | {"error": decided})
     settled = {result.tool_call_id for result in decided.results}
     pending = [decided.edited.get(call["id"], call) for call in turn["pending"] if call["id"] not in settled]
-    messages: list[BaseMessage] = [*decided.results]
-    if decided.edited:
-        proposal = next(message for message in reversed(state["messages"]) if isinstance(message, AIMessage))
-        calls = [call | decided.edited.get(str(call["id"]), {}) for call in proposal.tool_calls]  # type: ignore[operator]
-        messages.insert(0, proposal.model_copy(update={"tool_calls": calls}))
+    messages = [*_edited_proposal(state, decided.edited), *decided.results]
     update: Update = {"turn": turn | {"pending": pending, "unapproved": [], "token": run.token}}
     return update | ({"messages": messages} if messages else {})
+
+
+def _edited_proposal(state: State, edited: dict[str, Call]) -> list[BaseMessage]:
+    """The history shows the calls as they ran."""
+    if not edited:
+        return []
+    proposal = history.latest_proposal(state["messages"])
+    calls = [{**call, **edited.get(str(call["id"]), {})} for call in proposal.tool_calls]
+    return [proposal.model_copy(update={"tool_calls": calls})]
+
+
+def _request(asked: list[Call], evidence: Evidence) -> dict[str, Any]:
+    """In the form of LangChain's human-in-the-loop middleware, which chat interfaces know."""
+    return {
+        "action_requests": [_describe(call, evidence) for call in asked],
+        "review_configs": [
+            {"action_name": name, "allowed_decisions": DECISIONS, "args_schema": evidence.tools[name].schema}
+            for name in (call["name"] for call in asked)
+        ],
+    }
 
 
 def _describe(call: Call, evidence: Evidence) -> dict[str, Any]:
@@ -81,24 +94,24 @@ def _decide(answer: Any, asked: list[Call], pending: list[Call], setup: Setup, e
     for call, decision in zip(asked, decisions, strict=True):
         said = str(decision.get("message") or "")
         if decision["type"] == "reject":
-            decided.results.append(
-                turns.stand_in(call, f"{prompts.NOT_RUN.format(reason=prompts.REJECTED)} {said}".strip())
-            )
+            decided.results.append(history.not_run(call, f"{prompts.REJECTED} {said}".strip()))
         elif decision["type"] == "respond":
             decided.results.append(ToolMessage(said, tool_call_id=call["id"], name=call["name"], id=turns.new_id()))
         elif decision["type"] == "edit":
             edited = _edit(call, decision.get("edited_action"), setup)
             if isinstance(edited, str):
                 return edited
-            spec = setup.specs[edited["name"]]
-            others = [decided.edited.get(c["id"], c) for c in pending if c is not call]
-            twins = {repeats.signature(spec, c["args"]) for c in others if c["name"] == spec.name}
-            if spec.writes and (
-                repeats.signature(spec, edited["args"]) in twins or repeats.is_repeat(spec, edited["args"], evidence)
-            ):
-                return f"The edited call is the same as another one, and {spec.name} never runs twice for one message."
+            others = [decided.edited.get(other["id"], other) for other in pending if other is not call]
+            if _writes_twice(edited, others, evidence):
+                return f"The edited call is the same as another, and {edited['name']} never runs twice for one message."
             decided.edited[call["id"]] = edited
     return decided
+
+
+def _writes_twice(call: Call, others: list[Call], evidence: Evidence) -> bool:
+    spec = evidence.tools[call["name"]]
+    is_twin = repeats.is_among(spec, call["args"], others)
+    return bool(spec.writes) and (is_twin or repeats.is_repeat(spec, call["args"], evidence))
 
 
 def _edit(call: Call, action: Any, setup: Setup) -> Call | str:

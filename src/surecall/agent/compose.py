@@ -23,7 +23,7 @@ from surecall.models.base import Profile, Request
 UNKNOWN_WINDOW = 128_000  # tokens
 LONGEST_REPLY = 8192  # tokens kept free at most
 TOOLS_SHARE = 0.5  # of the window, beyond which only the most relevant tools are offered
-MOST_TOOLS = 128  # OpenAI's limit
+MOST_HINTS = 6
 RELATIVE_DATE = re.compile(
     r"\b(today|tonight|tomorrow|yesterday|ago|(next|last|this) (week|month|year)|in \w+ (day|week|month)s?"
     r"|(mon|tues|wednes|thurs|fri|satur|sun)day|aujourd|demain|hier|prochaine?|derni[eè]re? (semaine|mois)|ce soir"
@@ -46,25 +46,31 @@ class Composer:
         room = int((size - min(profile.max_tokens or LONGEST_REPLY, size // 4)) * share)
         if self._is_guided(profile):
             return self._guided(profile, room)
-        mode, tools = self.turn["ask"]["mode"], self._tools(room)
+        request = self._unguided(profile, room)
+        return request if profile.native_tools else prompted.through_prompt(request)
+
+    def _unguided(self, profile: Profile, room: int) -> Request:
+        mode, tools = self.turn["ask"]["mode"], self._tools(room, profile.most_tools)
         schema, closing = self._constraint(profile, tools)
-        hints = " ".join([*self.turn["hints"][-6:], *closing])
+        shown = [prompts.SHOWN.format(text=self.turn["shown"][-500:])] if self.turn["shown"] else []
+        hints = " ".join([*self.turn["hints"][-MOST_HINTS:], *shown, *closing])
         fixed = window.tokens(self.evidence.instructions + hints) + sum(map(_tool_size, tools))
         fitted = window.fit(self.evidence.messages, self.evidence.start, self.condensed, room - fixed)
         self.condensed = fitted.condensed
         if fitted.has_cuts and mode == "act" and window.READER not in self.setup.own_tools:
             tools = [*tools, self.setup.specs[window.READER]]
-        notes = "\n".join(note["text"] for note in fitted.condensed["notes"])
-        system = "\n\n".join(filter(None, [self.evidence.instructions, notes and prompts.EARLIER.format(notes=notes)]))
-        messages = [*([SystemMessage(system)] if system else []), *self._dated(fitted.messages)]
         offers = mode in ("act", "call") and schema is None
-        request = Request(
-            _with_hints(messages, hints),
+        return Request(
+            _with_hints([*self._system(fitted.condensed), *self._dated(fitted.messages)], hints),
             tools if offers else (),
             must_call=mode == "call" and offers,
             schema=schema if profile.constrains else None,
         )
-        return request if profile.native_tools else prompted.through_prompt(request)
+
+    def _system(self, condensed: Condensed) -> list[BaseMessage]:
+        notes = "\n".join(note["text"] for note in condensed["notes"])
+        text = "\n\n".join(filter(None, [self.evidence.instructions, notes and prompts.EARLIER.format(notes=notes)]))
+        return [SystemMessage(text)] if text else []
 
     def _is_guided(self, profile: Profile) -> bool:
         """A turn stays as it began, even if another model of the list takes over."""
@@ -82,18 +88,18 @@ class Composer:
         limit = profile.max_tokens or request.max_tokens
         return replace(request, max_tokens=limit, schema=request.schema if profile.constrains else None)
 
-    def _tools(self, room: int) -> Sequence[ToolSpec]:
+    def _tools(self, room: int, most: int | None) -> Sequence[ToolSpec]:
         names = self.turn["ask"]["tools"] or self.setup.own_tools
         tools = [self.setup.specs[name] for name in names]
-        space = room * TOOLS_SHARE
-        if len(tools) <= 1 or sum(map(_tool_size, tools)) <= space:
+        space, most = room * TOOLS_SHARE, most - 1 if most else len(tools)  # one place is the reader's
+        if len(tools) <= 1 or (len(tools) <= most and sum(map(_tool_size, tools)) <= space):
             return tools
         # The choice rests on the user's words alone, so that it stays the same through a turn.
         wish = " ".join([self.evidence.question, *self.evidence.earlier_questions[-1:]])[:2000]
         [row] = relevance.closeness([wish], [f"{spec.name.replace('_', ' ')}: {spec.description}" for spec in tools])
         scores = dict(zip(names, row, strict=True))
-        chosen = set()
-        for spec in sorted(tools, key=lambda spec: -scores[spec.name])[:MOST_TOOLS]:
+        chosen: set[str] = set()
+        for spec in sorted(tools, key=lambda spec: -scores[spec.name])[:most]:
             if (space := space - _tool_size(spec)) < 0 and chosen:
                 break
             chosen.add(spec.name)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from langchain_core.messages import AIMessage
+from langchain_core.messages.ai import UsageMetadata
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
 
@@ -19,55 +20,68 @@ from surecall.guard.draft import TYPED, Draft, Verdict
 from surecall.guard.evidence import Evidence
 from surecall.guard.verdict import CUT, MOST_STRIKES, judge, read
 from surecall.masking import mask
-from surecall.report import GuardEvent, Intervention
+from surecall.report import GuardEvent, Intervention, Report
 
 
 def check_draft(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update:
-    turn, report = state["turn"], state["report"]
+    turn = state["turn"]
     assert turn is not None
     draft, evidence = turn["draft"], setup.evidence(state, runtime.context)
     update: Update = {}
-    typed = draft is not None and draft["ask"]["mode"] == "typed"
-    if draft and typed and setup.response_format:
+    if setup.response_format and draft and draft["ask"]["mode"] == "typed":
         verdict, update["structured_response"] = _judge_typed(draft, setup.response_format, evidence, turn)
-    elif turn["plan"] is not None:
-        from surecall.agent.guided import situation_of
-        from surecall.guide.steering import steer
-
-        verdict, plan = steer(draft, situation_of(setup, evidence), turn["plan"], turn, setup.validate)
-        turn = turn | {"plan": plan}
     else:
-        assert draft is not None
-        verdict = judge(draft, evidence, turn, setup.validate)
+        verdict, turn = _judge(setup, turn, evidence, config)
     if verdict.stop and verdict.text and turn["uncertain"]:
         verdict.text += f"\n\n{replies.uncertain(turn['uncertain'], evidence)}"
         verdict.note("outcome", "added", "The user was told of a write whose outcome is unknown.")
-    interventions = [Intervention(**item | {"reason": mask(item["reason"])}) for item in verdict.interventions]
-    for item in interventions:
-        runtime.stream_writer(GuardEvent(type="guard", **item))
-    report = report | {"interventions": report["interventions"] + interventions}
+    report = reported(state["report"], verdict.interventions, runtime)
 
-    calls = _with_ids(verdict.calls, evidence)
-    if calls or verdict.text:
-        update["messages"] = [_message(verdict.text, calls, turn, evidence, config, setup.name)]
-        turn = turn | {"message_id": turns.new_id(), "shown": "", "hints": [], "strikes": -1}
+    verdict.calls = _with_ids(verdict.calls, evidence)
+    if verdict.calls or verdict.text:
+        if is_streamed(config):
+            verdict.text = Release(turn["message_id"], turn["shown"], evidence).finish(verdict.text, verdict.calls)
+        update["messages"] = [_message(verdict, turn, _usage(report, evidence), setup.name)]
     if verdict.stop:
         stop = turn["winding_up"] or verdict.stop
-        if not setup.response_format or typed:
+        if not setup.response_format or "structured_response" in update:
             return update | {"turn": None, "report": report | {"stop": stop}}
-        verdict.ask, verdict.hints = TYPED, []
-    turn = turn | {
-        "draft": None,
-        "ask": verdict.ask,
-        "hints": turn["hints"] + verdict.hints,
-        "strikes": turn["strikes"] + 1,
-        "doubted": turn["doubted"] + verdict.doubted,
-        "winding_up": turn["winding_up"] or verdict.winding_up,
-        "pending": calls,
-        "unapproved": [call["id"] for call in calls if setup.needs_approval(call, runtime.context)],
-        "token": current_run(config).token,
-    }
+        verdict.ask, verdict.hints, verdict.winding_up = TYPED, [], None if stop == "answered" else stop
+    unapproved = [call["id"] for call in verdict.calls if setup.needs_approval(call, runtime.context)]
+    turn = _after(turn, verdict) | {"unapproved": unapproved, "token": current_run(config).token}
     return update | {"turn": turn, "report": report}
+
+
+def reported(report: Report, interventions: list[Intervention], runtime: Runtime[Any]) -> Report:
+    """The report with these interventions, each also sent to the caller's stream."""
+    masked = [item | {"reason": mask(item["reason"])} for item in interventions]
+    for item in masked:
+        runtime.stream_writer(GuardEvent(type="guard", **item))
+    return report | {"interventions": report["interventions"] + masked}
+
+
+def _judge(setup: Setup, turn: Turn, evidence: Evidence, config: RunnableConfig) -> tuple[Verdict, Turn]:
+    if turn["plan"] is not None:
+        from surecall.agent.guided import situation_of
+        from surecall.guide.steering import steer
+
+        verdict, plan = steer(turn["draft"], situation_of(setup, evidence), turn["plan"], turn, setup.validate)
+        return verdict, turn | {"plan": plan}
+    assert turn["draft"] is not None
+    required = [] if evidence.steps else turns.first_ask(setup, config)["tools"]
+    return judge(turn["draft"], evidence, turn, setup.validate, required), turn
+
+
+def _after(turn: Turn, verdict: Verdict) -> Turn:
+    after = turn.copy()
+    if verdict.calls or verdict.text:  # a message was stored, and the next one starts afresh
+        after.update({"message_id": turns.new_id(), "shown": "", "hints": verdict.hints, "strikes": 0})
+    else:
+        after.update({"hints": turn["hints"] + verdict.hints, "strikes": turn["strikes"] + 1})
+    after.update({"draft": None, "ask": verdict.ask, "pending": verdict.calls})
+    after["doubted"] = turn["doubted"] + verdict.doubted
+    after["winding_up"] = turn["winding_up"] or verdict.winding_up
+    return after
 
 
 def _judge_typed(draft: Draft, form: ResponseFormat, evidence: Evidence, turn: Turn) -> tuple[Verdict, Any]:
@@ -94,13 +108,24 @@ def _with_ids(calls: list[Call], evidence: Evidence) -> list[Call]:
     return kept
 
 
-def _message(
-    text: str, calls: list[Call], turn: Turn, evidence: Evidence, config: RunnableConfig, name: str | None
-) -> AIMessage:
-    if is_streamed(config):
-        text = Release(turn["message_id"], turn["shown"], evidence).finish(text, calls)
-    echo = turn["draft"]["echo"] if calls and turn["draft"] else {}  # providers want their reasoning back only beside calls
-    blocks = echo.get("blocks")
-    content = [*blocks, *([{"type": "text", "text": text}] if text else [])] if blocks else text
-    extras = echo.get("additional_kwargs", {})
-    return AIMessage(content, id=turn["message_id"], name=name, tool_calls=calls, additional_kwargs=extras)
+def _usage(report: Report, evidence: Evidence) -> UsageMetadata:
+    """The tokens spent since the last message, refused drafts included."""
+    spent, received = report["input_tokens"], report["output_tokens"]
+    for message in evidence.messages[evidence.start :]:
+        if isinstance(message, AIMessage) and (usage := message.usage_metadata):
+            spent, received = max(spent - usage["input_tokens"], 0), max(received - usage["output_tokens"], 0)
+    return UsageMetadata(input_tokens=spent, output_tokens=received, total_tokens=spent + received)
+
+
+def _message(verdict: Verdict, turn: Turn, usage: UsageMetadata, name: str | None) -> AIMessage:
+    # Providers want their reasoning back only beside calls.
+    echo = turn["draft"]["echo"] if verdict.calls and turn["draft"] else {}
+    text = [{"type": "text", "text": verdict.text}] if verdict.text else []
+    return AIMessage(
+        [*echo["blocks"], *text] if echo.get("blocks") else verdict.text,
+        id=turn["message_id"],
+        name=name,
+        tool_calls=verdict.calls,
+        additional_kwargs=echo.get("additional_kwargs", {}),
+        usage_metadata=usage if usage["total_tokens"] else None,
+    )

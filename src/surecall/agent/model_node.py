@@ -2,66 +2,52 @@
 
 import json
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.runtime import Runtime
+from langgraph.types import StreamWriter
 
-from surecall.agent import turns
+from surecall.agent import history, turns
 from surecall.agent.compose import Composer
 from surecall.agent.release import Release, is_streamed
 from surecall.agent.setup import Setup
 from surecall.agent.state import State, Turn, Update
-from surecall.calls import Call
+from surecall.calls import storable
 from surecall.errors import ModelError
-from surecall.guard.draft import ACT, ANSWER, TYPED, Ask, Draft
+from surecall.guard.answers import must_admit_failure
+from surecall.guard.draft import Ask, Draft
 from surecall.guard.evidence import Evidence
 from surecall.guard.replies import done_before_failure
-from surecall.models.base import Reply
-from surecall.report import ProgressEvent
+from surecall.models.base import Profile, Reply, Request
+from surecall.report import ProgressEvent, Report
 
 
 async def call_model(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update:
     started = time.perf_counter()
     if not state["messages"]:
         raise ValueError('There is no message to answer. Pass {"messages": "your question"}.')
-    evidence, turn, report = setup.evidence(state, runtime.context), state.get("turn"), state.get("report")
-    update: Update = {}
-    question_id = evidence.messages[evidence.start].id
-    if turn is None or report is None or turn["question_id"] != question_id or turn["pending"]:
-        uncertain = _uncertain(turn, setup)
-        history, mending = turns.close_open_calls(evidence.messages, uncertain)
-        if mending:
-            update["messages"], evidence = mending, replace(evidence, messages=history)
-        turn = turns.new_turn(question_id, _first_ask(setup, config), setup.max_turns_for(runtime.context), uncertain)
-        report = turns.new_report(report)
-    turn = _within_budget(turn, setup)
+    evidence = setup.evidence(state, runtime.context)
+    turn, report, is_new = _current_turn(setup, state, evidence, config, runtime.context)
+    messages = history.mended(evidence.messages, 0 if is_new else evidence.start, {c["id"] for c in turn["uncertain"]})
+    update: Update = {"structured_response": None} if is_new and setup.response_format else {}
+    if changes := history.changes(evidence.messages, messages):
+        update["messages"], evidence = changes, replace(evidence, messages=messages)
 
-    def notify(stage: Any, text: str) -> None:
-        release.restart()
-        runtime.stream_writer(ProgressEvent(type="progress", stage=stage, text=text))
-
-    def listen(reply: Reply) -> bool:
-        nonlocal thought
-        if len(reply.thinking) > thought:
-            runtime.stream_writer(ProgressEvent(type="progress", stage="thinking", text=reply.thinking[thought:]))
-            thought = len(reply.thinking)
-        if streams and _may_stream(compose.turn, evidence):
-            release.follow(reply.text)
-        return False
-
-    thought, release = 0, Release(turn["message_id"], turn["shown"], evidence)
-    streams = is_streamed(config)
-    compose = Composer(setup, evidence, turn, state.get("condensed"))
+    composer = Composer(setup, evidence, turns.within_budget(turn, setup), state.get("condensed"))
+    release = Release(turn["message_id"], turn["shown"], evidence)
+    watch = _Watch(composer, release, is_streamed(config), runtime.stream_writer)
     try:
-        backend, reply = await setup.pool_for(runtime.context).ask(compose, listen, notify)
+        backend, reply = await setup.pool_for(runtime.context).ask(watch.compose, watch.listen, watch.notify)
     except ModelError as error:
         raise ModelError(f"{error}{done_before_failure(evidence)}") from None
-    if compose.condensed and compose.condensed["count"] and compose.condensed != state.get("condensed"):
-        update["condensed"] = compose.condensed
-    turn, text = compose.turn, reply.text.encode(errors="replace").decode()  # a lone surrogate cannot be stored
-    draft = Draft(ask=turn["ask"], text=text, calls=json.dumps(reply.calls, default=str), finish=reply.finish, echo=reply.echo)
+    if watch.has_condensed:
+        update["condensed"] = composer.condensed
+
+    turn = composer.turn
+    turn = turn | {"draft": _draft(turn["ask"], reply), "shown": release.shown}
+    turn["requests_left"] -= 1
     report = turns.spend(
         report | {"model": backend.profile.name},
         requests=1,
@@ -70,40 +56,56 @@ async def call_model(setup: Setup, state: State, config: RunnableConfig, runtime
         cost=await backend.cost(reply),
         seconds=time.perf_counter() - started,
     )
-    turn = turn | {"draft": draft, "shown": release.shown, "requests_left": turn["requests_left"] - 1}
     return update | {"turn": turn, "report": report}
 
 
-def _uncertain(turn: Turn | None, setup: Setup) -> list[Call]:
-    """The writes of an unfinished turn that may have happened, and of which the user has not been told."""
-    if turn is None:
-        return []
-    could_start = [] if turn["unapproved"] or turn["tool_question"] else turn["pending"][:1]
-    reads = {name for name, spec in setup.specs.items() if spec.writes is False}
-    return [*turn["uncertain"], *(call for call in could_start if call["name"] not in reads)]
+def _current_turn(
+    setup: Setup, state: State, evidence: Evidence, config: RunnableConfig, context: object
+) -> tuple[Turn, Report, bool]:
+    """The work in progress with its report, and whether it starts now."""
+    turn, report, question_id = state.get("turn"), state.get("report"), evidence.messages[evidence.start].id
+    if turn and report and turn["question_id"] == question_id and not turn["pending"]:
+        return turn, report, False
+    uncertain = turns.uncertain_writes(setup, turn, report, evidence)
+    turn = turns.new_turn(question_id, turns.first_ask(setup, config), setup.max_turns_for(context), uncertain)
+    return turn, turns.new_report(report), True
 
 
-def _first_ask(setup: Setup, config: RunnableConfig) -> Ask:
-    choice = config["configurable"].get("tool_choice") or "auto"
-    if choice in ("auto", "none"):
-        return ACT if choice == "auto" else ANSWER
-    names = list(setup.own_tools)
-    if not names or choice not in ("required", *names):
-        raise ValueError(f"tool_choice takes auto, required, none or one of the tools {names}, not {choice!r}.")
-    return Ask(mode="call", tools=names if choice == "required" else [choice])
+def _draft(ask: Ask, reply: Reply) -> Draft:
+    calls = json.dumps(reply.calls, default=str)
+    return Draft(ask=ask, text=storable(reply.text), calls=calls, finish=reply.finish, echo=reply.echo)
 
 
-def _within_budget(turn: Turn, setup: Setup) -> Turn:
-    """The last request offers no tools. A typed answer needs one more after that."""
-    typed = setup.response_format is not None
-    if typed and turn["requests_left"] == 1:
-        return turn | {"ask": TYPED}
-    if turn["requests_left"] <= 1 + typed and turn["ask"]["mode"] in ("act", "call"):
-        return turn | {"ask": ANSWER, "winding_up": "budget" if setup.own_tools else None}
-    return turn
+@dataclass
+class _Watch:
+    """Tells the caller's stream how a request is going."""
 
+    composer: Composer
+    release: Release
+    streams: bool
+    write: StreamWriter
+    has_condensed: bool = False
+    thought: int = 0  # characters of thinking already passed on
 
-def _may_stream(turn: Turn, evidence: Evidence) -> bool:
-    """Not when the answer can only be judged whole, as when it has to admit that a write failed."""
-    failed_write = any(step.failed and step.writes is not False for step in evidence.steps)
-    return turn["ask"]["mode"] in ("act", "answer") and not failed_write
+    def compose(self, profile: Profile, share: float) -> Request:
+        before = self.composer.condensed
+        request, after = self.composer(profile, share), self.composer.condensed
+        if after and after["count"] and after != before:
+            self.has_condensed = True
+            self.notify("condensing", f"The first {after['count']} messages go to the model as notes.")
+        return request
+
+    def notify(self, stage: Any, text: str) -> None:
+        self.thought = 0
+        self.release.restart()
+        self.write(ProgressEvent(type="progress", stage=stage, text=text))
+
+    def listen(self, reply: Reply) -> bool:
+        if len(reply.thinking) > self.thought:
+            self.write(ProgressEvent(type="progress", stage="thinking", text=reply.thinking[self.thought :]))
+            self.thought = len(reply.thinking)
+        # An answer that has to admit a failure can only be judged whole.
+        in_words = self.composer.turn["ask"]["mode"] in ("act", "answer")
+        if self.streams and in_words and not must_admit_failure(self.composer.evidence):
+            self.release.follow(reply.text)
+        return False

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Sequence
 
+from langchain_core.callbacks import BaseCallbackManager
 from langchain_core.messages import AIMessageChunk
 from langchain_core.messages.tool import tool_call_chunk
 from langchain_core.runnables import RunnableConfig
 from langgraph.graph.message import push_message
 from langgraph.pregel._messages import StreamMessagesHandler
 
-from surecall.calls import Call
+from surecall.calls import Call, storable
 from surecall.guard import answers, text_calls, words
 from surecall.guard.evidence import Evidence
 
@@ -18,7 +19,7 @@ _SENTENCE_ENDS = frozenset(".!?…。\n")
 
 def is_streamed(config: RunnableConfig) -> bool:
     callbacks = config.get("callbacks")
-    handlers = getattr(callbacks, "handlers", callbacks) or ()
+    handlers = callbacks.handlers if isinstance(callbacks, BaseCallbackManager) else callbacks or []
     return any(isinstance(handler, StreamMessagesHandler) for handler in handlers)
 
 
@@ -31,45 +32,51 @@ class Release:
 
     def restart(self) -> None:
         self._checked, self._seen, self._halted = "", 0, False
+        self._unmatched = self.shown  # what this draft may still say again
 
     def follow(self, text: str) -> None:
         """Show the finished sentences of a draft that is still growing, up to the first doubtful one."""
         fresh, self._seen = text[max(self._seen - 8, 0) :], len(text)
         if self._halted or _SENTENCE_ENDS.isdisjoint(fresh):
             return
+        text = text_calls.after_thinking(storable(text), self.evidence.tools)
         safe = text[len(self._checked) : text_calls.safe_length(text, self.evidence.tools)]
         for sentence in words.sentences(safe)[:-1]:
             if answers.check_sentence(sentence, self.evidence, self._checked):
                 self._halted = True
                 return
+            self._show(self._checked, sentence)
             self._checked += sentence
-            if self._checked.strip():
-                self._show(self._checked.rstrip())
 
     def finish(self, text: str, calls: Sequence[Call] = ()) -> str:
         """Show the rest of an accepted text, and return the whole message."""
-        sofar = ""
-        for sentence in words.sentences(text)[:-1] if text else ():
-            sofar += sentence
-            self._show(sofar.rstrip())
-        self._show(text)
+        before = ""
+        for sentence in words.sentences(text):
+            self._show(before, sentence)
+            before += sentence
+        if text.startswith(self.shown):
+            self._push(text[len(self.shown) :])  # its closing white space
         pieces = [
             tool_call_chunk(name=call["name"], args=json.dumps(call["args"]), id=call["id"], index=at)
             for at, call in enumerate(calls)
         ]
-        push_message(
-            AIMessageChunk("", id=self.message_id, tool_call_chunks=pieces, chunk_position="last"), state_key=None
-        )
+        last = AIMessageChunk(content="", id=self.message_id, tool_call_chunks=pieces, chunk_position="last")
+        push_message(last, state_key=None)
         return self.shown
 
-    def _show(self, draft: str) -> None:
-        if self.shown.startswith(draft):
-            return
+    def _show(self, before: str, sentence: str) -> None:
+        """Show a sentence that follows `before` in its draft, unless an earlier draft has shown it."""
+        draft = (before + sentence).rstrip()
         if draft.startswith(self.shown):
-            new = draft[len(self.shown) :]
+            self._unmatched = ""
+            self._push(draft[len(self.shown) :])
+        elif (at := self._unmatched.find(sentence.strip())) >= 0:
+            self._unmatched = self._unmatched[at + len(sentence.strip()) :]
         else:
-            last = words.sentences(draft)[-1].strip()
-            new = "" if last in self.shown else f" {last}"
-        if new:
-            self.shown += new
-            push_message(AIMessageChunk(new, id=self.message_id), state_key=None)
+            gap = before[len(before.rstrip()) :] or " "
+            self._push(gap + sentence.rstrip())
+
+    def _push(self, text: str) -> None:
+        if text:
+            self.shown += text
+            push_message(AIMessageChunk(content=text, id=self.message_id), state_key=None)

@@ -1,7 +1,7 @@
 """The compiled agent: a LangGraph graph whose runs take turns on a thread and store each step before the next."""
 
 import uuid
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing, closing
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,6 +16,7 @@ from langgraph.store.base import BaseStore
 from langgraph.types import Command, StateUpdate
 
 from surecall.errors import ThreadBusy
+from surecall.loop import iterate_sync
 from surecall.memory.bridge import Saver, offload
 from surecall.memory.fence import fenced
 from surecall.memory.lease import BUSY_TIMEOUT, Lease
@@ -23,6 +24,7 @@ from surecall.memory.savers import Checkpointer, open_saver
 
 _RUN = "__surecall_run"  # LangGraph keeps keys that start with two underscores out of checkpoints
 _END_OF_STREAM = object()
+_LIVE_MODES = frozenset({"messages", "custom", "tools"})
 _CLOSE_STEP = [[StateUpdate(None, END)]]  # applies the writes of finished nodes and drops the other nodes
 
 
@@ -53,6 +55,9 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
         return super()._resolve_checkpointer(config)
 
     def stream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> Iterator[Any]:
+        if self._streams_live(config, options):
+            yield from iterate_sync(self.astream(input, config, **options))
+            return
         config, lease = self._begin(config, options)
         chunks: Any = super().stream(input, config, **options)
         if lease is None:
@@ -69,7 +74,7 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
                     return
                 yield chunk
 
-    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncIterator[Any]:
+    async def astream(self, input: Any, config: RunnableConfig | None = None, **options: Any) -> AsyncGenerator[Any]:
         config, lease = self._begin(config, options)
         astream: Any = super().astream
         if lease is None:
@@ -105,6 +110,13 @@ class Agent(CompiledStateGraph[Any, Any, Any, Any]):
                 return await super().abulk_update_state(config, supersteps)
         finally:
             await offload(lease.close)
+
+    def _streams_live(self, config: RunnableConfig | None, options: dict[str, Any]) -> bool:
+        """Then LangGraph would take the nodes off the caller's thread, which a tool's sqlite3 connection may need."""
+        modes = options.get("stream_mode") or ()
+        is_live = options.get("subgraphs") or not _LIVE_MODES.isdisjoint([modes] if isinstance(modes, str) else modes)
+        # A subgraph has to work as its parent's saver does, and that may be sync only.
+        return bool(is_live) and CONFIG_KEY_TASK_ID not in self._addressed(config)["configurable"]
 
     def _begin(self, config: RunnableConfig | None, options: dict[str, Any]) -> tuple[RunnableConfig, Lease | None]:
         """The config of a new run, and its lease if it needs one. Sets the run's durability in `options`."""

@@ -1,6 +1,6 @@
 """What an agent was built with, as its nodes need it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Literal
@@ -47,6 +47,13 @@ class Setup:
     def evidence(self, state: State, context: object) -> Evidence:
         prompt = (isinstance(context, Assistant) and context.system_prompt) or self.system_prompt
         return Evidence(state["messages"], self.specs, str(prompt(context) if callable(prompt) else prompt or ""))
+
+    def check_known(self, pending: Sequence[Call]) -> None:
+        """A thread may have been stored by an agent with other tools."""
+        if unknown := [call["name"] for call in pending if call["name"] not in self.tools]:
+            raise ValueError(
+                f"This thread waits to run {unknown[0]}, which this agent lacks. Add it, or send a new message."
+            )
 
     def validate(self, call: Call) -> list[str]:
         return self.tools[call["name"]].problems(call["args"])

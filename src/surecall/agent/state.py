@@ -13,6 +13,13 @@ from surecall.memory.window import Condensed
 from surecall.report import Report
 
 
+class Exchange(TypedDict):
+    """What a running tool asked with `interrupt`, or the answer to it."""
+
+    value: Any
+    id: str | None  # of the interrupt, when a graph inside the tool asked
+
+
 class Turn(Progress):
     """The work on the latest user message. It is None between messages."""
 
@@ -25,14 +32,14 @@ class Turn(Progress):
     shown: str  # its part that has already been streamed
     pending: list[Call]  # calls in the history that have no result yet
     unapproved: list[str]  # their ids
-    tool_question: list[Any]  # the value with which a running write called `interrupt`, if it did
-    tool_answers: list[Any]
+    tool_question: Exchange | None  # of the first pending call
+    tool_answers: list[Exchange]
     token: str  # the invocation that may start the next write
 
 
 class Input(TypedDict):
     # Stored as deltas: whole copies would make a thread grow with the square of its length.
-    messages: Annotated[list[AnyMessage], DeltaChannel(_messages_delta_reducer)]  # type: ignore[arg-type]
+    messages: Annotated[list[AnyMessage], DeltaChannel(_messages_delta_reducer)]
 
 
 class Output(Input):

@@ -11,21 +11,23 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
-from langgraph._internal._constants import CONFIG_KEY_SCRATCHPAD
+from langchain_core.runnables.config import var_child_runnable_config
 from langgraph.errors import GraphInterrupt
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
 from surecall import prompts
-from surecall.agent import turns
+from surecall.agent import history, questions, turns
+from surecall.agent.guard_node import reported
 from surecall.agent.runner import current_run
 from surecall.agent.setup import Setup
-from surecall.agent.state import State, Turn, Update
+from surecall.agent.state import Exchange, State, Turn, Update
 from surecall.calls import Call, show_call
 from surecall.guard import repeats, replies
-from surecall.report import CallEvent, GuardEvent, Intervention, ResultEvent
+from surecall.guard.evidence import FROM_A_TOOL
+from surecall.report import CallEvent, Intervention, ResultEvent
 from surecall.tooling.run import Outcome, run_tool
 from surecall.tooling.scope import Scope
 
@@ -33,79 +35,91 @@ PREVIEW = 200  # characters
 
 
 async def run_tools(setup: Setup, state: State, config: RunnableConfig, runtime: Runtime[Any]) -> Update | Command[Any]:
-    started, turn = time.perf_counter(), state["turn"]
+    started, turn, token = time.perf_counter(), state["turn"], current_run(config).token
     assert turn is not None
-    if unknown := [call["name"] for call in turn["pending"] if call["name"] not in setup.tools]:
-        raise ValueError(
-            f"This thread waits to run {unknown[0]}, which this agent lacks. Add it, or send a new message."
-        )
+    setup.check_known(turn["pending"])
     reads = list(takewhile(lambda call: setup.specs[call["name"]].writes is False, turn["pending"]))
-    batch = reads or turn["pending"][:1]
-    if not reads and turn["token"] != current_run(config).token:
+    if not reads and turn["token"] != token:
+        return _outcome_unknown(setup, state, turn, runtime)
+    batch = reads if reads and not turn["tool_answers"] else turn["pending"][:1]
+    ends = await asyncio.gather(*(_run(setup, call, state, turn, config, runtime) for call in batch))
+    outcomes = [end for end in ends if isinstance(end, Outcome)]
+    if not reads and any(outcome.timed_out for outcome in outcomes):
         return _outcome_unknown(setup, state, turn, runtime)
 
-    async def run(call: Call) -> Outcome:
-        runtime.stream_writer(CallEvent(type="call", **call))
-        intent = f"{turn['question_id']} {repeats.signature(setup.specs[call['name']], call['args'])}"
-        scope = Scope({**state}, config, runtime, str(uuid.uuid5(uuid.NAMESPACE_OID, intent)))
-        outcome = await run_tool(setup.tools[call["name"]], call, scope)
-        ok, preview = outcome.message.status != "error", str(outcome.message.content[:PREVIEW])
-        runtime.stream_writer(ResultEvent(type="result", id=call["id"], name=call["name"], ok=ok, preview=preview))
-        return outcome
-
-    config["configurable"][CONFIG_KEY_SCRATCHPAD].resume.extend(turn["tool_answers"])
-    try:
-        outcomes = await asyncio.gather(*map(run, batch)) if len(batch) > 1 else [await run(batch[0])]
-    except GraphInterrupt as question:
-        if reads:
-            raise
-        # A resume here would look like a crash, so the approval node asks in the tool's place.
-        return {"turn": turn | {"tool_question": [question.args[0][0].value]}}
-    if not reads and outcomes[0].timed_out:
-        return _outcome_unknown(setup, state, turn, runtime)
-
-    messages: list[BaseMessage] = [outcome.message for outcome in outcomes]
+    results = [outcome.message for outcome in outcomes]
+    answered = {result.tool_call_id for result in results}
+    rest = [call for call in turn["pending"] if call["id"] not in answered]
+    question = next((end for end in ends if not isinstance(end, Outcome)), None)
+    answers = turn["tool_answers"] if question else []
     report = turns.spend(state["report"], seconds=time.perf_counter() - started)
-    rest = turn["pending"][len(batch) :]
-    after = turn | {"pending": rest, "tool_answers": [], "token": current_run(config).token}
-    update: Update = {"messages": messages, "turn": after, "report": report}
-    if not rest and all(
-        setup.tools[call["name"]].return_direct and outcome.message.status != "error"
-        for call, outcome in zip(batch, outcomes, strict=True)
-    ):
+    turn = turn | {"pending": rest, "tool_question": question, "tool_answers": answers, "token": token}
+    update: Update = {"messages": results, "turn": turn, "report": report}
+    if not rest and not turn["uncertain"] and _returns_directly(setup, state, results):
         update |= {"turn": None, "report": report | {"stop": "answered"}}
-    return _with_commands(update, [outcome.command for outcome in outcomes if outcome.command], rest)
+    return _with_commands(update, [outcome.command for outcome in outcomes if outcome.command], rest, state)
+
+
+async def _run(
+    setup: Setup, call: Call, state: State, turn: Turn, config: RunnableConfig, runtime: Runtime[Any]
+) -> Outcome | Exchange:
+    """The call's outcome, or its question for the user."""
+    signature = repeats.signature(setup.specs[call["name"]], call["args"])
+    key = uuid.uuid5(uuid.NAMESPACE_OID, f"{config['configurable'].get('thread_id')} {turn['question_id']} {signature}")
+    config = questions.config_for_call(config, str(uuid.uuid5(key, call["id"])), turn["tool_answers"])
+    var_child_runnable_config.set(config)  # for this task alone
+    runtime.stream_writer(CallEvent(type="call", **call))
+    try:
+        outcome = await run_tool(setup.tools[call["name"]], call, Scope({**state}, config, runtime, str(key)))
+    except GraphInterrupt as raised:
+        return questions.question_of(raised, config)
+    ok, preview = outcome.message.status != "error", str(outcome.message.content[:PREVIEW])
+    runtime.stream_writer(ResultEvent(type="result", id=call["id"], name=call["name"], ok=ok, preview=preview))
+    return outcome
+
+
+def _returns_directly(setup: Setup, state: State, latest: list[ToolMessage]) -> bool:
+    """When every call of the reply is to a `return_direct` tool, and none failed."""
+    calls = history.latest_proposal(state["messages"]).tool_calls
+    if not all(call["name"] in setup.tools and setup.tools[call["name"]].return_direct for call in calls):
+        return False
+    earlier = takewhile(lambda message: isinstance(message, ToolMessage), reversed(state["messages"]))
+    return all(getattr(result, "status", None) != "error" for result in [*earlier, *latest])
 
 
 def _outcome_unknown(setup: Setup, state: State, turn: Turn, runtime: Runtime[Any]) -> Update:
     write, *rest = turn["pending"]
     text = replies.interrupted([*turn["uncertain"], write], setup.evidence(state, runtime.context))
-    messages = [turns.stand_in(write, prompts.OUTCOME_UNKNOWN), *_not_run(rest), AIMessage(text, name=setup.name)]
+    messages = [history.stand_in(write, prompts.OUTCOME_UNKNOWN), *_not_run(rest), AIMessage(text, name=setup.name)]
     reason = f"{show_call(write['name'], write['args'])} may have happened, and was not run again."
-    intervention = Intervention(check="outcome", action="refused", reason=reason)
-    runtime.stream_writer(GuardEvent(type="guard", **intervention))
-    report = state["report"] | {
-        "stop": "unknown_outcome",
-        "interventions": [*state["report"]["interventions"], intervention],
-    }
-    return {"messages": messages, "turn": None, "report": report}
+    report = reported(state["report"], [Intervention(check="outcome", action="refused", reason=reason)], runtime)
+    return {"messages": messages, "turn": None, "report": report | {"stop": "unknown_outcome"}}
 
 
 def _not_run(calls: list[Call]) -> list[BaseMessage]:
-    return [turns.stand_in(call, prompts.NOT_RUN.format(reason=prompts.STOPPED)) for call in calls]
+    return [history.not_run(call, prompts.STOPPED) for call in calls]
 
 
-def _with_commands(update: Update, commands: list[Command[Any]], rest: list[Call]) -> Update | Command[Any]:
+def _with_commands(
+    update: Update, commands: list[Command[Any]], rest: list[Call], state: State
+) -> Update | Command[Any]:
     """Apply what tools returned as a `Command`. One that names another node or graph ends this agent's turn."""
     for command in commands:
-        changes = dict(command.update or {})
-        update = changes | update | {"messages": [*update["messages"], *changes.get("messages", ())]}
-        if command.graph == Command.PARENT:
-            return replace(command, update=changes | {"messages": update["messages"]})
-        if command.goto:
-            ended = {
-                "messages": [*update["messages"], *_not_run(rest)],
-                "report": update["report"] | {"stop": "answered"},
-            }
-            return Command(update=update | ended | {"turn": None}, goto=command.goto)
+        changes, stored = dict(command.update or {}), {message.id for message in state["messages"]}
+        added = [_from_a_tool(message) for message in changes.get("messages", ()) if message.id not in stored]
+        if not command.goto and command.graph != Command.PARENT:
+            update = changes | update | {"messages": [*update["messages"], *added]}
+            continue
+        messages = [*update["messages"], *_not_run(rest), *added]
+        if command.graph == Command.PARENT:  # which has not seen the calls that these results answer
+            return replace(command, update=changes | {"messages": [*state["messages"], *messages]})
+        ended = {"messages": messages, "turn": None, "report": update["report"] | {"stop": "answered"}}
+        return Command(update=changes | update | ended, goto=command.goto)
     return update
+
+
+def _from_a_tool(message: BaseMessage) -> BaseMessage:
+    """Taken for the user's next message, it would renew the budget and let writes run again."""
+    if not isinstance(message, HumanMessage):
+        return message
+    return message.model_copy(update={"additional_kwargs": message.additional_kwargs | {FROM_A_TOOL: True}})

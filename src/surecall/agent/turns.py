@@ -2,15 +2,16 @@
 
 import secrets
 import string
-from collections.abc import Sequence
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, RemoveMessage, ToolMessage
+from langchain_core.runnables import RunnableConfig
 
 from surecall import prompts
+from surecall.agent.setup import Setup
 from surecall.agent.state import Turn
 from surecall.calls import Call
-from surecall.guard.draft import Ask
+from surecall.guard.draft import ACT, ANSWER, TYPED, Ask
+from surecall.guard.evidence import Evidence
 from surecall.report import Report, Usage
 
 _NO_USAGE = Usage(requests=0, input_tokens=0, output_tokens=0, seconds=0.0, cost=0.0)
@@ -37,16 +38,49 @@ def new_turn(question_id: str | None, ask: Ask, max_turns: int, uncertain: list[
         shown="",
         pending=[],
         unapproved=[],
-        tool_question=[],
+        tool_question=None,
         tool_answers=[],
         token="",
     )
 
 
+def first_ask(setup: Setup, config: RunnableConfig) -> Ask:
+    choice = config["configurable"].get("tool_choice") or "auto"
+    if choice in ("auto", "none"):
+        return ACT if choice == "auto" else ANSWER
+    names = list(setup.own_tools)
+    if not names or choice not in ("required", *names):
+        raise ValueError(f"tool_choice takes auto, required, none or one of the tools {names}, not {choice!r}.")
+    return Ask(mode="call", tools=names if choice == "required" else [choice])
+
+
+def within_budget(turn: Turn, setup: Setup) -> Turn:
+    """The last request offers no tools. A typed answer needs one more after that."""
+    typed = setup.response_format is not None
+    if typed and turn["requests_left"] == 1:
+        return turn | {"ask": TYPED}
+    if turn["requests_left"] <= 1 + typed and turn["ask"]["mode"] in ("act", "call"):
+        return turn | {"ask": ANSWER, "winding_up": "budget" if setup.own_tools else None}
+    return turn
+
+
+def uncertain_writes(setup: Setup, last: Turn | None, report: Report | None, evidence: Evidence) -> list[Call]:
+    """The writes that may have happened for the last message, and must not run for this one."""
+    if last is not None:  # it was never finished, so the user has not been told
+        could_start = [] if last["unapproved"] or last["tool_question"] else last["pending"][:1]
+        reads = {name for name, spec in setup.specs.items() if spec.writes is False}
+        return [*last["uncertain"], *(call for call in could_start if call["name"] not in reads)]
+    if not report or report["stop"] != "unknown_outcome":
+        return []
+    before = Evidence(evidence.messages[: evidence.start], evidence.tools)
+    if before.question != evidence.question:  # the same words may be a client's retry, and nobody has read the warning
+        return []
+    return [Call(name=s.name, args=s.args, id="") for s in before.steps if s.result == prompts.OUTCOME_UNKNOWN]
+
+
 def new_report(previous: Report | None) -> Report:
-    return Report(
-        **_NO_USAGE, stop="running", model="", interventions=[], thread=(previous or {}).get("thread", _NO_USAGE)
-    )  # type: ignore[typeddict-item]
+    thread = previous["thread"] if previous else _NO_USAGE
+    return Report(**_NO_USAGE, stop="running", model="", interventions=[], thread=thread)
 
 
 def spend(report: Report, **amounts: float | None) -> Report:
@@ -58,36 +92,3 @@ def spend(report: Report, **amounts: float | None) -> Report:
 
     total: Report = added(report) | {"thread": added(report["thread"])}
     return total
-
-
-def stand_in(call: Any, text: str) -> ToolMessage:
-    """The result of a call that did not end normally."""
-    return ToolMessage(text, tool_call_id=call["id"], name=call["name"], status="error", id=new_id())
-
-
-def close_open_calls(
-    history: Sequence[BaseMessage], uncertain: Sequence[Call]
-) -> tuple[list[BaseMessage], list[BaseMessage]]:
-    """A history in which each call is followed by its result, and the update that makes the stored one so."""
-    unsure = {call["id"] for call in uncertain}
-    mended: list[BaseMessage] = []
-    waiting: dict[str | None, Any] = {}
-
-    def close() -> None:
-        moved_on = prompts.NOT_RUN.format(reason=prompts.MOVED_ON)
-        mended.extend(stand_in(c, prompts.OUTCOME_UNKNOWN if c["id"] in unsure else moved_on) for c in waiting.values())
-
-    for message in history:
-        if isinstance(message, ToolMessage):
-            if waiting.pop(message.tool_call_id, None):
-                mended.append(message)
-            continue
-        if waiting:
-            close()
-        waiting = {call["id"]: call for call in message.tool_calls} if isinstance(message, AIMessage) else {}
-        mended.append(message)
-    close()
-    same = next((at for at, (a, b) in enumerate(zip(history, mended, strict=False)) if a is not b), None)
-    same = min(len(history), len(mended)) if same is None else same
-    # The channel can only append, so what follows the gap is taken out and put back.
-    return mended, [*(RemoveMessage(str(message.id)) for message in history[same:]), *mended[same:]]

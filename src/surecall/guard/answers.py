@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from surecall.guard import reading
-from surecall.guard.claims import false_claim, hides_failure, open_failures
+from surecall.guard.claims import false_claim, hides_failure, must_admit_failure, open_failures
 from surecall.guard.evidence import Evidence
 from surecall.guard.figures import wrong_figure
 from surecall.guard.placeholders import WANTS_A_TEMPLATE, gaps_in
 from surecall.guard.words import any_of, fold, sentences, unquoted
 
-__all__ = ["Fault", "check_answer", "check_sentence", "hides_failure"]
+__all__ = ["Fault", "check_answer", "check_sentence", "hides_failure", "must_admit_failure"]
 
 _FENCE = "```"
 _LOOK_BACK = 2000  # characters of the answer so far that a sentence is read with

@@ -67,7 +67,8 @@ class Verdict:
     winding_up: Stop | None = None
 
     def note(self, check: str, action: Literal["repaired", "refused", "added"], reason: str) -> None:
-        self.interventions.append(Intervention(check=check, action=action, reason=reason))
+        if (item := Intervention(check=check, action=action, reason=reason)) not in self.interventions:
+            self.interventions.append(item)
 
     def refuse(self, check: str, reason: str, advice: str = "") -> None:
         self.note(check, "refused", reason)

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
 from surecall.calls import ToolSpec
+
+FROM_A_TOOL = "from_a_tool"  # marks a message that a tool added in the user's role
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Evidence:
     def start(self) -> int:
         """Where the latest user message is."""
         backwards = range(len(self.messages) - 1, -1, -1)
-        return next((at for at in backwards if isinstance(self.messages[at], HumanMessage)), 0)
+        return next((at for at in backwards if _is_the_users(self.messages[at])), 0)
 
     @cached_property
     def question(self) -> str:
@@ -58,7 +60,8 @@ class Evidence:
     @cached_property
     def instructions(self) -> str:
         """The system prompt, with any system messages that the caller put in the history."""
-        return "\n".join(filter(None, [self.system_prompt, *self._earlier_texts(SystemMessage)]))
+        given = [str(message.text) for message in self.messages if message.type == "system"]
+        return "\n".join(filter(None, [self.system_prompt, *given]))
 
     def _earlier_texts(self, kind: type[BaseMessage]) -> list[str]:
         return [str(m.text) for m in self.messages[: self.start] if isinstance(m, kind) and m.content]
@@ -73,3 +76,7 @@ class Evidence:
                 failed = message.status == "error"
                 steps.append(Step(call["name"], call["args"], str(message.text), failed, spec.writes if spec else None))
         return steps
+
+
+def _is_the_users(message: BaseMessage) -> bool:
+    return isinstance(message, HumanMessage) and FROM_A_TOOL not in message.additional_kwargs

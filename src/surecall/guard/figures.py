@@ -6,6 +6,7 @@ from itertools import compress, permutations
 
 from surecall.guard import reading
 from surecall.guard.arithmetic import MAX_OPERANDS, Pool, derived
+from surecall.guard.claims import admits_trouble
 from surecall.guard.evidence import Evidence, Step
 from surecall.guard.language import language_of
 from surecall.guard.numerals import Figure, in_digits, in_words
@@ -68,7 +69,7 @@ def wrong_figure(sentence: str, before: str, evidence: Evidence) -> str | None:
     unread = [figure for figure, known in zip(figures, read_off, strict=True) if not known]
     said = [*in_digits(_NOT_A_FIGURE.sub(" ; ", fold(before))), *compress(figures, read_off)][-_MAX_RIVALS:]
     for figure in unread[:MAX_OPERANDS]:
-        if not _worked_out(figure, text, said, evidence) and _contradicts(figure, text, said, evidence):
+        if not _worked_out(figure, text, said, evidence) and _contradicts(figure, text, before, said, evidence):
             return text[figure.start : figure.end]
         said.append(figure)
     return None
@@ -153,13 +154,16 @@ def _follows_in_time(figure: Figure, text: str, said: list[Figure], evidence: Ev
     return in_pool(figure, text, Pool(values))
 
 
-def _contradicts(figure: Figure, text: str, said: list[Figure], evidence: Evidence) -> bool:
+def _contradicts(figure: Figure, text: str, before: str, said: list[Figure], evidence: Evidence) -> bool:
     """Whether a figure with no source stands where a result should, rather than adding general knowledge."""
     dimension = figure.unit.dimension
     if not dimension and language_of(text, evidence.question) == "other":
         return False  # its unit or scale may be a word that we cannot read
     if all(step.failed for step in evidence.steps):
-        return figure.unit not in (NO_UNIT, DATE)
+        if figure.unit != NO_UNIT:
+            return figure.unit != DATE
+        # A bare number may be a status code or general knowledge, once the failure is admitted.
+        return bool(_ARITHMETIC.search(text)) or not admits_trouble(f"{fold(before)} {text}")
     found = reading.result_figures(evidence)
     if dimension in _READINGS or (dimension and any(f.unit.dimension == dimension for f in found)):
         return True

@@ -21,7 +21,7 @@ _COMMON: dict[Language, frozenset[str]] = {
     "fr": vocabulary(
         "le la les un une des du de et est sont quel quelle quels quelles combien comment qui que quoi où pourquoi "
         "quand pour avec dans sur sans je tu il elle nous vous mon ma mes ton ta votre vos son sa ses ce cette ces "
-        "ça ca ne pas au aux à en l' d' j' c' qu' n' s' m' moi oui non merci bonjour bonsoir salut fait font été "
+        "ça ca ne pas au aux à en y l' d' j' c' qu' n' s' m' moi oui non merci bonjour bonsoir salut fait font été "
         "heure heures peux ajoute envoie crée donne supprime annule cherche calcule météo demain aujourd' degrés"
     ),
     "other": vocabulary(

@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 from typing import Any
 
-from surecall.calls import ToolSpec
+from surecall.calls import Call, ToolSpec
 from surecall.guard.evidence import Evidence
+from surecall.guard.figures import numbers_in
+from surecall.guard.words import contains
 
 _UNSETTLED = re.compile(
     r"pending|running|queued|progress|processing|waiting|starting|building|not (yet|ready)|try again|retry|tim(ed )?out"
@@ -15,9 +17,12 @@ _UNSETTLED = re.compile(
     re.IGNORECASE,
 )
 _ASKS_TO_REPEAT = re.compile(
-    r"\b(until|poll|wait|keep checking|twice|(two|three|four|five|\d+) (times|fois|dice)|jusqu|attend|(deux|trois) fois)",
+    r"\b(until|poll|wait|keep checking|twice|(two|three|four|five|\d+) (times|fois|dice)"
+    r"|jusqu|attend|(deux|trois) fois)",
     re.IGNORECASE,
 )
+_ASKS_FOR_SEVERAL = re.compile(r"\b(each|every|all|several|chaque|chacun|tou(s|tes)|plusieurs)", re.IGNORECASE)
+_COUNTER = re.compile(r"(?<=[a-zA-Z][ #_-])\d{1,3}\b")
 
 
 def signature(spec: ToolSpec, args: Mapping[str, Any]) -> str:
@@ -26,6 +31,10 @@ def signature(spec: ToolSpec, args: Mapping[str, Any]) -> str:
     given = {key: value for key, value in args.items() if value != _default(properties.get(key))}
     plain = json.loads(json.dumps(given, default=str), parse_float=_number)
     return json.dumps([spec.name, plain], sort_keys=True)
+
+
+def is_among(spec: ToolSpec, args: Mapping[str, Any], calls: Iterable[Call]) -> bool:
+    return any(call["name"] == spec.name and signature(spec, call["args"]) == signature(spec, args) for call in calls)
 
 
 def is_repeat(spec: ToolSpec, args: Mapping[str, Any], evidence: Evidence) -> bool:
@@ -51,6 +60,17 @@ def is_near_repeat(spec: ToolSpec, args: Mapping[str, Any], evidence: Evidence) 
             if all(args[key] == step.args[key] or _reworded(args[key], step.args[key]) for key in shared):
                 return True
     return False
+
+
+def renumbered(spec: ToolSpec, args: Mapping[str, Any], evidence: Evidence) -> int:
+    """How many earlier writes differ from this one only by a counter, as in "Note 2", that nothing called for."""
+    counters = _COUNTER.findall(wanted := signature(spec, args))
+    if not counters or _ASKS_FOR_SEVERAL.search(evidence.question) or numbers_in(evidence.question):
+        return 0
+    if any(contains(step.result, n) for step in evidence.steps if step.name != spec.name for n in counters):
+        return 0
+    earlier = (signature(spec, step.args) for step in evidence.steps if step.name == spec.name and not step.failed)
+    return sum(_COUNTER.sub("", other) == _COUNTER.sub("", wanted) for other in earlier)
 
 
 def _reworded(one: object, other: object) -> bool:

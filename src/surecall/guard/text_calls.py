@@ -85,6 +85,28 @@ def safe_length(partial: str, tools: Mapping[str, ToolSpec]) -> int:
     return len(partial[:end].rstrip())
 
 
+def after_thinking(partial: str, tools: Mapping[str, ToolSpec]) -> str:
+    """An unfinished reply without the thinking that it opens with."""
+    if not _HINT.match(partial.lstrip()) or len(partial) > MAX_CHARS:
+        return partial
+    from surecall.guard.markup import find_pieces
+
+    first = next(find_pieces(partial, tools), None)
+    if first and first.kind == "thinking" and not partial[: first.start].strip():
+        return partial[first.end :].lstrip()
+    return partial
+
+
+def closing_calls(thinking: str, tools: Mapping[str, ToolSpec]) -> list[RawCall]:
+    """The call with which some thinking ends, with not a word after it."""
+    if not _HINT.search(thinking) or len(thinking) > MAX_CHARS:
+        return []
+    from surecall.guard.markup import find_pieces
+
+    last = list(find_pieces(thinking, tools))[-1:]
+    return [call for piece in last if not thinking[piece.end :].strip() for call in piece.calls]
+
+
 def _own_turn(text: str, found: list["Piece"]) -> list["Piece"]:
     """Settle where thinking began and where the model began to speak for someone else."""
     from surecall.guard.markup import Piece

@@ -1,37 +1,47 @@
 """The guard itself: a pure function from a draft and the conversation to a verdict."""
 
 import json
+from collections.abc import Sequence
 
 from surecall import prompts
 from surecall.calls import RawCall
-from surecall.guard import answers, replies, text_calls, vetting, words
-from surecall.guard.draft import ACT, ANSWER, Draft, Progress, Verdict
+from surecall.guard import answers, names, replies, text_calls, vetting, words
+from surecall.guard.draft import ACT, ANSWER, Ask, Draft, Progress, Verdict
 from surecall.guard.evidence import Evidence
 
 MOST_STRIKES = 4  # refused drafts in a row, before only an answer is asked for
 MOST_REPEATS = 2
 CUT = ("length", None)  # how a reply ends that did not finish
+CUT_MARK = "[…]"
+_NEEDS_THE_USER = ("missing", "provenance", "intent")  # refusals after which the model must be free to ask
 
 
-def judge(draft: Draft, evidence: Evidence, progress: Progress, validate: vetting.Validate) -> Verdict:
+def judge(
+    draft: Draft, evidence: Evidence, progress: Progress, validate: vetting.Validate, required: Sequence[str] = ()
+) -> Verdict:
+    """`required` names the tools among which the caller wants the first call made."""
     reading = read(draft["text"], evidence)
     native: list[RawCall] = json.loads(draft["calls"])
-    sent = native or reading.calls
+    sent = native or reading.calls or _read_left_in_thinking(draft, reading, evidence, progress)
     # The last call of a reply that was cut may look whole, as when the server has closed it.
-    calls = sent[:-1] if draft["finish"] in CUT and (native or not reading.broken) else sent
+    whole = sent[:-1] if draft["finish"] in CUT and (native or not reading.broken) else sent
+    required = required if draft["ask"]["mode"] == "call" else ()
+    calls = [call for call in whole if not required or names.resolve_name(call["name"], evidence.tools) in required]
     if calls and draft["ask"]["mode"] != "answer":
         verdict = vetting.vet(calls, evidence, progress, validate)
         if not native and draft["ask"]["mode"] == "act":
             verdict.note("text_call", "repaired", "A call written as text was read as a call.")
-        if len(calls) < len(sent) or (reading.broken and not native):
+        if len(whole) < len(sent) or (reading.broken and not native):
             verdict.refuse("cut", prompts.LAST_CALL_CUT)
         verdict.text = _true_start(reading.prose, evidence) if verdict.calls else ""
     else:
-        verdict = _judge_answer(draft, reading, bool(sent), evidence)
+        verdict = _judge_answer(draft, reading, bool(sent), evidence, progress)
+    if len(calls) < len(whole):
+        verdict.note("tool_choice", "refused", f"The first call must be to {' or '.join(required)}.")
     if verdict.calls:
         verdict.ask = ACT
     elif not verdict.stop:
-        _plan_retry(verdict, draft, evidence, progress)
+        _plan_retry(verdict, draft, evidence, progress, required)
     return verdict
 
 
@@ -43,11 +53,28 @@ def read(text: str, evidence: Evidence) -> text_calls.Reading:
     return text_calls.read_text(text, evidence.tools, results)
 
 
-def _judge_answer(draft: Draft, reading: text_calls.Reading, has_calls: bool, evidence: Evidence) -> Verdict:
-    verdict, text = Verdict(), reading.prose
+def _read_left_in_thinking(
+    draft: Draft, reading: text_calls.Reading, evidence: Evidence, progress: Progress
+) -> list[RawCall]:
+    """Some models never close their thinking before a call. If asking again did not help, a read is taken from it."""
+    if not progress["strikes"] or reading.prose.strip() or reading.broken or draft["finish"] in CUT:
+        return []
+    thinking = draft["echo"].get("additional_kwargs", {}).get("reasoning_content") or reading.thinking
+    reads = [name for name, spec in evidence.tools.items() if spec.writes is False]
+    return [call for call in text_calls.closing_calls(str(thinking), evidence.tools) if call["name"] in reads]
+
+
+def _judge_answer(
+    draft: Draft, reading: text_calls.Reading, has_calls: bool, evidence: Evidence, progress: Progress
+) -> Verdict:
+    verdict, text, is_cut = Verdict(), reading.prose, draft["finish"] in CUT
+    if is_cut:
+        # An answer that is too long once more, or with no request left, is worth more in part than not at all.
+        keeps_a_part = draft["finish"] == "length" and (progress["strikes"] > 0 or progress["requests_left"] <= 0)
+        text = "".join(words.sentences(text)[:-1]) if keeps_a_part and not (has_calls or reading.broken) else ""
     if draft["ask"]["mode"] == "call":
         verdict.refuse("no_call", prompts.CALL_NOW.format(tools=" or ".join(draft["ask"]["tools"])))
-    elif draft["finish"] in CUT:
+    elif is_cut and not text.strip():
         verdict.refuse("cut", prompts.CUT_OFF)
     elif has_calls:
         verdict.refuse("no_answer", prompts.ANSWER_NOW)
@@ -57,12 +84,17 @@ def _judge_answer(draft: Draft, reading: text_calls.Reading, has_calls: bool, ev
         verdict.refuse(fault.check, prompts.BAD_ANSWER.format(answer=text[:200], reason=fault.reason))
     elif answers.hides_failure(text, evidence):
         verdict.refuse("failure", prompts.BAD_ANSWER.format(answer=text[:200], reason=prompts.HIDES_FAILURE))
+    elif is_cut:
+        verdict.text, verdict.stop = f"{text.rstrip()}\n{CUT_MARK}", "answered"
+        verdict.note("cut", "added", "The answer reached the model's length limit, and ends with its last sentence.")
     else:
         verdict.text, verdict.stop = text, "asked" if text.rstrip().endswith("?") else "answered"
     return verdict
 
 
-def _plan_retry(verdict: Verdict, draft: Draft, evidence: Evidence, progress: Progress) -> None:
+def _plan_retry(
+    verdict: Verdict, draft: Draft, evidence: Evidence, progress: Progress, required: Sequence[str]
+) -> None:
     strikes = progress["strikes"] + 1
     if progress["requests_left"] <= 0 or (draft["ask"]["mode"] == "answer" and strikes > MOST_REPEATS):
         verdict.stop = progress["winding_up"] or "gave_up"
@@ -74,6 +106,8 @@ def _plan_retry(verdict: Verdict, draft: Draft, evidence: Evidence, progress: Pr
         verdict.ask, verdict.winding_up = ANSWER, "loop"
     elif strikes >= MOST_STRIKES:
         verdict.ask, verdict.winding_up = ANSWER, "gave_up"
+    elif required and not any(map(verdict.refused, _NEEDS_THE_USER)):
+        verdict.ask = Ask(mode="call", tools=list(required))
     elif strikes == 1:
         verdict.ask = ACT  # decoding is constrained only once a plain second try has failed too
 

@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from surecall import prompts
 from surecall.calls import Call, RawCall, ToolSpec, show_call
 from surecall.guard import arguments, names, provenance, repeats
+from surecall.guard.actions import may_write
 from surecall.guard.draft import Progress, Verdict
 from surecall.guard.evidence import Evidence
 
-MOST_CALLS = 32  # in one reply
+MOST_CALLS, MOST_READ = 32, 256  # in one reply: those that run, and those that are looked at
 # A tool's own validators: from its name and arguments to what is wrong with them.
 Validate = Callable[[Call], list[str]]
 
 
 def vet(proposed: Sequence[RawCall], evidence: Evidence, progress: Progress, validate: Validate) -> Verdict:
     verdict, seen, holding = Verdict(), set(), False
-    for raw in proposed[: MOST_CALLS * 8]:
+    for raw in proposed[:MOST_READ]:
         call = _read(raw, evidence, validate, verdict)
         if call is None:
             holding = True
@@ -25,21 +26,23 @@ def vet(proposed: Sequence[RawCall], evidence: Evidence, progress: Progress, val
         if signature in seen:
             verdict.note("repeat", "refused", f"{shown} came twice in one reply.")
         elif len(verdict.calls) == MOST_CALLS:
-            verdict.refuse("calls", prompts.TOO_MANY.format(count=MOST_CALLS))
-            break
-        elif any(
-            signature == repeats.signature(spec, c["args"]) for c in progress["uncertain"] if c["name"] == spec.name
-        ):
+            return _capped(verdict)
+        elif repeats.is_among(spec, call["args"], progress["uncertain"]):
             verdict.refuse("repeat", prompts.REFUSED.format(call=shown, reason=prompts.UNSURE_OUTCOME))
         elif repeats.is_repeat(spec, call["args"], evidence):
             verdict.refuse("repeat", prompts.REFUSED.format(call=shown, reason=prompts.REPEAT))
-        elif spec.writes is not False and not _may_write(spec, call, signature, evidence, progress, verdict):
+        elif spec.writes is not False and not _is_grounded(spec, call, signature, evidence, progress, verdict):
             holding = True
         elif spec.writes is not False and holding:  # it may rest on the refused one
             verdict.refuse("order", prompts.REFUSED.format(call=shown, reason=prompts.HELD))
         else:
             verdict.calls.append(call)
         seen.add(signature)
+    return _capped(verdict) if len(proposed) > MOST_READ else verdict
+
+
+def _capped(verdict: Verdict) -> Verdict:
+    verdict.refuse("calls", prompts.TOO_MANY.format(count=len(verdict.calls)))
     return verdict
 
 
@@ -69,7 +72,7 @@ def _read(raw: RawCall, evidence: Evidence, validate: Validate, verdict: Verdict
     return call
 
 
-def _may_write(
+def _is_grounded(
     spec: ToolSpec, call: Call, signature: str, evidence: Evidence, progress: Progress, verdict: Verdict
 ) -> bool:
     def refuse(check: str, reason: str, advice: str = "") -> bool:
@@ -80,22 +83,18 @@ def _may_write(
         return refuse("intent", prompts.NOT_ASKED)
     doubts = provenance.judge_write(spec.name, call["args"], evidence)
     if firm := [doubt.reason for doubt in doubts if doubt.firm]:
-        if spec.writes or _sounds_like_a_write(spec):
+        if may_write(spec.name, spec.writes):
             return refuse("provenance", " ".join(firm[:5]), prompts.ASK_IF_MISSING)
     elif not spec.writes:
         return True
+    if (copies := repeats.renumbered(spec, call["args"], evidence)) > 1:
+        return refuse("repeat", prompts.NEAR_REPEAT)
     if signature in progress["doubted"]:
         return True
     if doubts:
         verdict.doubted.append(signature)
         return refuse("provenance", " ".join(doubt.reason for doubt in doubts[:5]), prompts.CONFIRM)
-    if repeats.is_near_repeat(spec, call["args"], evidence):
+    if copies or repeats.is_near_repeat(spec, call["args"], evidence):
         verdict.doubted.append(signature)
         return refuse("doubt", prompts.NEAR_REPEAT, prompts.CONFIRM)
     return True
-
-
-def _sounds_like_a_write(spec: ToolSpec) -> bool:
-    return not spec.name.lower().startswith(
-        ("get", "find", "search", "list", "read", "fetch", "look", "cherch", "lire")
-    )

@@ -1,7 +1,7 @@
 """Tools made from LangChain tools, which still run through their own `invoke`."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any
@@ -11,7 +11,7 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langchain_core.tools import Tool as SingleInputTool
 from langchain_core.tools.base import get_all_basemodel_annotations
 from langchain_core.utils.function_calling import convert_to_openai_function
-from pydantic import BaseModel
+from pydantic import BaseModel, create_model, field_serializer
 
 from surecall.calls import Call, Schema, ToolSpec
 from surecall.tooling.definition import Tool
@@ -57,6 +57,7 @@ def langchain_tool(source: BaseTool) -> Tool:
         is_async = type(source)._arun is not BaseTool._arun and not _is_stub(source._arun)
         function, runnable = (source._arun if is_async else source._run), source
     injectors, required = _injected(source, function)
+    runnable = _not_dumping(runnable, injectors)
     schema = _schema(source)
     for name in injectors:
         schema["properties"].pop(name, None)
@@ -66,6 +67,18 @@ def langchain_tool(source: BaseTool) -> Tool:
     describe_parameters(schema, descriptions)
     target = LangChainTarget(runnable, function, is_async, injectors, required)
     return Tool(ToolSpec(source.name, description, schema), target, return_direct=source.return_direct)
+
+
+def _not_dumping(tool: BaseTool, injected: Collection[str]) -> BaseTool:
+    """LangChain dumps the validated arguments, and pydantic then warns of a `ToolRuntime`, quoting its context."""
+    model = tool.args_schema
+    if not (isinstance(model, type) and issubclass(model, BaseModel)):
+        return tool
+    if not (names := [name for name in injected if name in model.model_fields]):
+        return tool
+    serializers: dict[str, Any] = {"_left_out": field_serializer(*names)(lambda self, value: None)}
+    quiet = create_model(model.__name__, __base__=model, __validators__=serializers)
+    return tool.model_copy(update={"args_schema": quiet})
 
 
 def _is_stub(method: Any) -> bool:

@@ -38,7 +38,7 @@ def returned(call: Call, result: Any) -> Outcome:
     if isinstance(result, list) and result and all(isinstance(item, Command | ToolMessage) for item in result):
         result = _merged(result)
     if isinstance(result, Command):
-        result, command = _split(result)
+        result, command = _split(result, call)
     if isinstance(result, ToolMessage):
         result, artifact, failed = result.content, result.artifact, result.status == "error"
     text = to_text(result)
@@ -115,10 +115,11 @@ def _messages_of(command: Command[Any]) -> list[Any]:
     return convert_to_messages(messages if isinstance(messages, list) else [messages])
 
 
-def _split(command: Command[Any]) -> tuple[ToolMessage | None, Command[Any]]:
+def _split(command: Command[Any], call: Call) -> tuple[ToolMessage | None, Command[Any]]:
     messages = _messages_of(command)
-    answer = next((message for message in messages if isinstance(message, ToolMessage)), None)
-    if answer is None or not isinstance(command.update, dict):
+    results = [message for message in messages if isinstance(message, ToolMessage)]  # a handoff sends older ones too
+    answer = next((result for result in results if result.tool_call_id == call["id"]), results[-1] if results else None)
+    if not isinstance(command.update, dict):
         return None, command
     update = {key: value for key, value in command.update.items() if key != "messages"}
     if others := [message for message in messages if message is not answer]:
