@@ -1,6 +1,7 @@
 """Keeps the user's settings, servers and files out of every test."""
 
 import os
+import signal
 import socket
 from unittest.mock import patch
 
@@ -10,6 +11,11 @@ from benchmarks.servers import MockOllama
 
 USERS_OWN = ("SURECALL_", "OLLAMA_", "OPENAI_", "LANGSMITH_", "LANGCHAIN_", "DATABASE_URL", "REDIS_URL")
 MEANT_FOR_TESTS = ("SURECALL_TEST_", "SURECALL_SERVE_PYTHON")
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the processes to which tests send it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session", autouse=True)

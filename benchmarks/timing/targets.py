@@ -52,7 +52,7 @@ def parallel_reads(seconds: float) -> None:
 
     def reading(name: str, count: int) -> Callable[[], None]:
         calls = [call("read_gauge", number=number) | {"id": f"call{number}"} for number in range(1, count + 1)]
-        agent = build(name, [read_gauge], model=_Script([calls, "All is normal."]))
+        agent = build(name, [read_gauge], model=_Script(steps=[calls, "All is normal."]))
 
         def run() -> None:
             messages = agent.invoke({"messages": [("user", "Read gauges 1, 2, 3, 4, 5, 6, 7 and 8.")]})["messages"]
