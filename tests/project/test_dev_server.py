@@ -58,7 +58,7 @@ def test_a_thread_remembers_its_first_turn(client, thread, model):
 
 def test_the_answer_and_the_calls_are_streamed(client, thread, model):
     answer = "It is 18.5 °C in Nairobi. Enjoy the trip."
-    model.replies = [("get_weather", {"city": "Nairobi"}), answer]
+    model.replies = [("get_weather", {"place": "Nairobi"}), answer]
     modes = ["messages-tuple", "custom"]
     parts = list(client.runs.stream(thread, "safari", input=saying("Weather in Nairobi?"), stream_mode=modes))
     messages = [part.data[0] for part in parts if part.event == "messages"]
