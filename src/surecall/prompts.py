@@ -56,7 +56,7 @@ ONE_OF = "One of: {options}"
 MORE_TOOLS = "\n\nUse this tool: {tools}"
 KNOWN = "{request}\n\nAlready known:\n{facts}\nMake the next call."
 REPORT = (
-    "{request}\n\nResults:\n{facts}\n\nUsing these results, answer the question in one short plain sentence.",
-    "{request}\n\nRésultats :\n{facts}\n\nAvec ces résultats, réponds à la question en une courte phrase en français.",
+    "{request}\n\nResults:\n{facts}\n\nAnswer in one short sentence.",
+    "{request}\n\nRésultats :\n{facts}\n\nRéponds en une courte phrase.",
 )
 CHAT = ("{request}\n\n(Reply briefly, in plain words.)", "{request}\n\n(Réponds brièvement, en français.)")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
@@ -10,16 +11,15 @@ from surecall import prompts
 from surecall.agent.setup import Setup
 from surecall.calls import ToolSpec
 from surecall.guard.draft import Ask
-from surecall.guard.evidence import Evidence
-from surecall.guard.language import language_of
+from surecall.guard.evidence import Evidence, Step
+from surecall.guard.replies import writes_french
 from surecall.guide import intent, parameters, wording
 from surecall.guide.situation import Situation
 from surecall.memory import notes, window
 from surecall.models import relevance, schemas
 from surecall.models.base import Request
 
-MOST_CALLS = 4
-CALL_TOKENS, ANSWER_TOKENS, CHAT_TOKENS = 300, 120, 300
+CALL_TOKENS, ANSWER_TOKENS, CHAT_TOKENS = 60, 120, 300
 NOTES = 500  # characters
 
 
@@ -28,44 +28,61 @@ def situation_of(setup: Setup, evidence: Evidence) -> Situation:
 
 
 def guided_request(situation: Situation, ask: Ask, room: int) -> Request:
-    evidence, listed = situation.evidence, intent.listed(situation) if situation.tools else []
+    listed = intent.listed(situation) if ask["mode"] != "answer" else []
     about_tools = prompts.GUIDED.format(tools=_listing(listed)) if listed else ""
-    system = "\n\n".join(filter(None, [evidence.instructions, about_tools]))
-    room -= window.tokens(system)
-    window.check_room(window.tokens(situation.request), room)
-    spare = (room - window.tokens(situation.request)) * window.BYTES_PER_TOKEN // 2
-    french = language_of(evidence.question, *reversed(evidence.earlier_questions[-5:])) == "fr"
-    steps = situation.found or (situation.remembered if ask["mode"] == "report" else [])
-    facts = "\n".join(f"- {wording.fact(step, max(spare // len(steps), 40))}" for step in steps)
-    opening: list[BaseMessage] = [SystemMessage(system)] if system else []
-    if ask["mode"] == "report":
-        text = prompts.REPORT[french].format(request=situation.request, facts=facts)
-        return Request([*opening, HumanMessage(text)], max_tokens=ANSWER_TOKENS, stop=["\n\n"])
-    if ask["mode"] != "propose":
-        text = prompts.CHAT[french].format(request=situation.request) if listed else situation.request
-        return Request([*opening, *_with_memory(situation, text, spare)], max_tokens=CHAT_TOKENS)
-    tools = [evidence.tools[name] for name in ask["tools"]]
-    text = prompts.KNOWN.format(request=situation.request, facts=facts) if facts else situation.request
+    system = "\n\n".join(filter(None, [situation.evidence.instructions, about_tools]))
+    room, asked = room - window.tokens(system), window.tokens(situation.request)
+    window.check_room(asked, room)
+    spare = (room - asked) * window.BYTES_PER_TOKEN // 2  # characters, for the results and for older turns
+    if ask["mode"] == "propose":
+        request = _for_calls(situation, [situation.evidence.tools[name] for name in ask["tools"]], listed, spare)
+    else:
+        request = _for_words(situation, ask, spare)
+    return replace(request, messages=[SystemMessage(system), *request.messages]) if system else request
+
+
+def _for_calls(situation: Situation, tools: Sequence[ToolSpec], listed: Sequence[ToolSpec], spare: int) -> Request:
+    text, count = situation.request, intent.most_calls(situation)
+    if situation.known:
+        text = prompts.KNOWN.format(request=text, facts=_facts(situation.known, spare))
     if unlisted := [spec for spec in tools if spec not in listed]:
         text += prompts.MORE_TOOLS.format(tools=_listing(unlisted))
-    stands_alone = situation.mentions and not intent.refers_back(situation)
-    messages = [HumanMessage(text)] if stands_alone else _with_memory(situation, text, spare)
-    calls = schemas.one_call(tools)
-    shared = {"$defs": calls.pop("$defs")} if "$defs" in calls else {}
-    schema = {"type": "array", "items": calls, "minItems": 1, "maxItems": MOST_CALLS, **shared}
-    return Request([*opening, *messages], schema=schema, max_tokens=CALL_TOKENS)
+    stands_alone = situation.found or (situation.mentions and not intent.refers_back(situation))
+    call = schemas.one_call(tools)
+    shared = {"$defs": call.pop("$defs")} if "$defs" in call else {}
+    return Request(
+        [HumanMessage(text)] if stands_alone else _with_memory(situation, text, spare),
+        schema={"type": "array", "items": call, "minItems": 1, "maxItems": 1 if situation.found else count, **shared},
+        max_tokens=count * (CALL_TOKENS + window.tokens(situation.request)),
+    )
+
+
+def _for_words(situation: Situation, ask: Ask, spare: int) -> Request:
+    french = writes_french(situation.evidence)
+    if ask["mode"] == "report":
+        text = prompts.REPORT[french].format(request=situation.request, facts=_facts(situation.known, spare))
+        return Request([HumanMessage(text)], max_tokens=ANSWER_TOKENS, stop=["\n\n"])
+    text = situation.evidence.question
+    text = prompts.CHAT[french].format(request=text) if ask["mode"] == "chat" else text
+    return Request(_with_memory(situation, text, spare), max_tokens=CHAT_TOKENS)
+
+
+def _facts(steps: Sequence[Step], characters: int) -> str:
+    return "\n".join(f"- {wording.fact(step, max(characters // len(steps), 40))}" for step in steps)
 
 
 def _with_memory(situation: Situation, text: str, characters: int) -> list[BaseMessage]:
     """The last two exchanges, after what the user said of themselves earlier. More only distracts a weak model."""
     evidence, recent = situation.evidence, situation.exchanges[-2:]
     said = [HumanMessage(question) for question in evidence.earlier_questions[: -len(recent) or None]]
-    personal = [note["text"] for note in notes.condense([], said, min(NOTES, characters // 2)) if note["rank"] == notes.PERSONAL]
+    personal = [
+        note["text"] for note in notes.condense([], said, min(NOTES, characters // 2)) if note["rank"] == notes.PERSONAL
+    ]
     longest = min(300, characters // 8)
     turns = [part[:longest] or "…" for exchange in recent for part in (exchange.question, exchange.answer)]
     turns.append(text)
     if personal:
-        turns[-1] = f"{prompts.EARLIER.format(notes=chr(10).join(personal))}\n\n{text}"
+        turns[-1] = "\n\n".join([prompts.EARLIER.format(notes="\n".join(personal)), text])
     return [(AIMessage if at % 2 else HumanMessage)(part) for at, part in enumerate(turns)]
 
 

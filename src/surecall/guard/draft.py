@@ -18,6 +18,7 @@ class Ask(TypedDict):
         "answer",  # it gets no tools
         "typed",  # it fills the response format
         "propose",  # a weak model lists calls to some of `tools`
+        "chat",  # a weak model replies with no results, its tools still in the prompt for the cache's sake
         "report",  # a weak model puts the results into words
     ]
     tools: list[str]

@@ -12,6 +12,7 @@ LONGEST_RESULT, MOST_STEPS = 300, 12
 PLEASE_GIVE = ("Could you give me that?", "Pouvez-vous me l'indiquer ?")
 _PHRASES = {
     "missing": (f"I still need: {{values}}. {PLEASE_GIVE[0]}", f"Il me manque : {{values}}. {PLEASE_GIVE[1]}"),
+    "found": ("Here is what I found:", "Voici ce que j'ai trouvé :"),
     "done": ("Done: {call}. Result: {result}.", "C'est fait : {call}. Résultat : {result}."),
     "could_not": ("Sorry, {call} did not work: {result}.", "Désolé, {call} n'a pas abouti : {result}."),
     "budget": ("I reached my limit of steps before finishing.", "J'ai atteint ma limite d'étapes avant de finir."),
@@ -32,8 +33,11 @@ _PHRASES = {
 
 
 def phrase(key: str, evidence: Evidence, **values: object) -> str:
-    french = language_of(evidence.question, *reversed(evidence.earlier_questions[-5:])) == "fr"
-    return _PHRASES[key][french].format(**values)
+    return _PHRASES[key][writes_french(evidence)].format(**values)
+
+
+def writes_french(evidence: Evidence) -> bool:
+    return language_of(evidence.question, *reversed(evidence.earlier_questions[-5:])) == "fr"
 
 
 def account(stop: str, evidence: Evidence) -> str:

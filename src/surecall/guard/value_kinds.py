@@ -21,7 +21,7 @@ _IDENTIFIER_WORDS = vocabulary(
     "uri address adresse recipient destinataire payee beneficiary beneficiaire cc bcc sku ref reference password "
     "token ssn pin username ip"
 )
-_NUMBERED_THINGS = vocabulary(
+NUMBERED_THINGS = vocabulary(
     "account phone card order invoice ticket tracking booking reservation serial policy customer flight routing "
     "passport license case confirmation reference compte telephone carte commande facture dossier client"
 )
@@ -126,13 +126,13 @@ def _kind_by_name(leaf: Leaf, text: str) -> Kind:
     head = words[0] if words[0] in ("id", "numero", "nom", "adresse", "montant", "prix", "amount") else words[-1]
     if _IDENTIFIER_SHAPE.fullmatch(text) or leaf.schema.get("format") in ("email", "uri", "uuid"):
         return "identifier"
-    if head in _IDENTIFIER_WORDS or (head in ("number", "no", "num", "numero") and _NUMBERED_THINGS & {*words}):
+    if head in _IDENTIFIER_WORDS or (head in ("number", "no", "num", "numero") and NUMBERED_THINGS & {*words}):
         return "identifier"
     if (head in _AMOUNT_WORDS or words == ["total"] or words[0] == "price") and any(map(str.isdigit, text)):
         return "amount"
     if not isinstance(leaf.value, str) or head in _FREE_WORDS or len(text.split()) > _MAX_NAME_WORDS:
         return "free"
-    if re.fullmatch(r"[a-z]{1,5}-\d{2,}", text) and head in _NUMBERED_THINGS | {"deal", "to", "from"}:
+    if re.fullmatch(r"[a-z]{1,5}-\d{2,}", text) and head in NUMBERED_THINGS | {"deal", "to", "from"}:
         return "identifier"
     return "name" if head in _NAME_WORDS or head == "to" or (" " in text and leaf.value.istitle()) else "free"
 

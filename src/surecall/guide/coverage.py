@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from surecall.calls import show_call
 from surecall.guard.evidence import Step
 from surecall.guard.figures import numbers_in
 from surecall.guard.words import contains, fold
@@ -12,30 +13,44 @@ from surecall.guide.situation import Situation
 CLEAR_LEAD = 0.08  # by which one field must be closer to the question than the others to be the one asked for
 
 
-def left_out(answer: str, steps: Sequence[Step], situation: Situation) -> list[Step]:
+def fault_in(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
+    if any("_" in spec.name and spec.name in answer for spec in situation.tools):
+        return "The answer talks of the tools."
+    if invented := _invented(answer, steps, situation):
+        return f'"{invented}" is in no result.'
+    if untold := _left_out(answer, steps, situation):
+        return f"The answer left out the result of {show_call(untold[0].name, untold[0].args)}."
+    return None
+
+
+def _left_out(answer: str, steps: Sequence[Step], situation: Situation) -> list[Step]:
     """The steps of which the answer lacks the value asked for. A step that only fed the next one may go untold."""
     passed_on = {fold(str(value)) for step in steps for value in step.args.values()}
     untold = []
     for step in (step for step in steps if len(step.result) <= SHORT):
         fields = [field for field in fields_of(step) if not isinstance(field.value, bool)]
         own = [field for field in fields if fold(str(field.value)) not in passed_on]
-        named = [field for field in own if stems(field.key) & stems(situation.topic)]
+        named = [field for field in own if stems(field.key) & (stems(situation.topic) - stems(step.name))]
         if len(own) < len(fields):
-            wanted = named if len(named) < len(own) or "?" in situation.topic else []
+            wanted = named
         else:
-            wanted = named or _closest(own, situation)
+            wanted = named or _closest([f for f in own if not stems(f.key) & stems(step.name)] or own, situation)
         if wanted and not any(_tells(answer, field) for field in wanted):
             untold.append(step)
     return untold
 
 
-def invents(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
+def _invented(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
     """A name, code or number in the answer that neither the user nor a tool gave."""
-    given = " ".join([situation.request, situation.evidence.instructions, *(f"{s.args} {s.result[:20_000]}" for s in steps)])
+    given = " ".join(
+        [situation.request, situation.evidence.instructions, *(f"{s.args} {s.result[:20_000]}" for s in steps)]
+    )
     numbers, text = {*numbers_in(given)}, fold(given)
     numbers |= {round(n, digits) for n in numbers for digits in (0, 1, 2)} | {n - 12 for n in numbers if 12 < n < 24}
     for mention in mentions_in(answer):
-        known = {*numbers_in(mention.text)} <= numbers if mention.kind == "number" else stems(mention.text) <= stems(text)
+        known = (
+            {*numbers_in(mention.text)} <= numbers if mention.kind == "number" else stems(mention.text) <= stems(text)
+        )
         if not known and fold(mention.text) not in text:
             return mention.text
     return None

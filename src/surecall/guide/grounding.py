@@ -14,12 +14,16 @@ from surecall.guard.value_kinds import Leaf, leaves
 from surecall.guard.words import contains, fold, words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import mentions_in, stems, without
+from surecall.guide.mood import FUNCTION_WORDS
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
 
 _DAYS = {"apres-demain": 2, "day after tomorrow": 2, "tomorrow": 1, "demain": 1, "yesterday": -1, "hier": -1}
 _DAYS |= dict.fromkeys(("today", "tonight", "aujourd'hui", "ce soir"), 0)
-_WEEKDAYS = "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
+_WEEKDAYS = (
+    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
+)
+_CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
 _UNGROUNDED: Any = object()
 
 
@@ -87,13 +91,21 @@ class Grounds:
             given = self.numbers(False)
             used = {abs(float(number)) for number in re.findall(r"\d+(?:\.\d+)?", value)}
             unknown = {word for word in words_of(value) if word.isalpha() and len(word) > 5}
-            return value if used & given and used <= given | _CONSTANTS | {n / 100 for n in given} and not unknown else _UNGROUNDED
+            return (
+                value
+                if used & given and used <= given | _CONSTANTS | {n / 100 for n in given} and not unknown
+                else _UNGROUNDED
+            )
         if parameters.is_notation(leaf) and not spec.writes:
             return value
         if parameters.is_prose(leaf):
             own = stems(value) - stems(full_text(spec))
             told = stems(" ".join(self.texts[: 1 + len(self.situation.found)]))
-            return value if len(own & told) * 2 >= max(len(own), 1) or contains(fold(self.said[0]), fold(value)) else _UNGROUNDED
+            return (
+                value
+                if len(own & told) * 2 >= max(len(own), 1) or contains(fold(self.said[0]), fold(value))
+                else _UNGROUNDED
+            )
         return self._copy(leaf, spec, taken)
 
     def _copy(self, leaf: Leaf, spec: ToolSpec, taken: dict[str, Any]) -> Any:
@@ -111,21 +123,32 @@ class Grounds:
         if named and all("@" in text for text in named) and "@" not in spelling:
             return _UNGROUNDED
         looks_like_a_name = not in_result and not any(c.isdigit() or c in "@_./" for c in spelling)
-        labelled = re.search(rf"{re.escape(fold(leaf.key))}\W+(?:is |est )?{re.escape(fold(spelling))}", fold(self.said[0]))
-        if spec.writes and parameters.is_identifier(leaf) and looks_like_a_name and not labelled and self.situation.reads:
+        labelled = re.search(
+            rf"{re.escape(fold(leaf.key))}\W+(?:is |est )?{re.escape(fold(spelling))}", fold(self.said[0])
+        )
+        if (
+            spec.writes
+            and parameters.is_identifier(leaf)
+            and looks_like_a_name
+            and not labelled
+            and self.situation.reads
+        ):
             return _UNGROUNDED
-        return spelling if named or in_result or spec.writes else value
+        return spelling if named or in_result or spec.writes or fold(value) != fold(spelling) else value
 
     def _choice(self, leaf: Leaf, spec: ToolSpec) -> Any:
         """An option that the user named, in any language."""
         options = [str(option).replace("_", " ") for option in leaf.schema["enum"]]
-        mine, request = leaf.schema["enum"].index(leaf.value), fold(" ".join(self.texts[: 1 + len(self.situation.found)]))
+        mine, request = (
+            leaf.schema["enum"].index(leaf.value),
+            fold(" ".join(self.texts[: 1 + len(self.situation.found)])),
+        )
         spelled = [at for at, option in enumerate(options) if contains(request, fold(option))]
         if mine in spelled or (leaf.required and not spec.writes and not spelled):
             return leaf.value
         if len(spelled) == 1:
             return leaf.schema["enum"][spelled[0]]
-        words = [word for word in self.situation.topic.split() if stems(word) - stems(spec.name)]
+        words = [word for word in self.situation.topic.split() if fold(word) not in FUNCTION_WORDS]
         scores = self.situation.closeness(options, [word.strip(".,!?").lower() for word in words] or [""])
         best = [max(row) for row in scores]
         alike = stems(options[mine]) & stems(self.situation.topic)
@@ -136,13 +159,12 @@ class Grounds:
         if any(value[:10] in source for source in self.texts):
             return value
         ahead = [days for word, days in _DAYS.items() if contains(text, word)]
-        ahead += [(at - today.weekday() - 1) % 7 + 1 for at, day in enumerate(_WEEKDAYS.split()) if re.search(day, text)]
+        ahead += [
+            (at - today.weekday() - 1) % 7 + 1 for at, day in enumerate(_WEEKDAYS.split()) if re.search(day, text)
+        ]
         if int(value[8:10]) in self.numbers(True):
             return value
         return f"{today + timedelta(ahead[0])}{value[10:]}" if ahead else _UNGROUNDED
-
-
-_CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
 
 
 def _spelling(value: str, text: str, exact: bool) -> str | None:
@@ -159,5 +181,5 @@ def _spelling(value: str, text: str, exact: bool) -> str | None:
             if joined == wanted:
                 return value if value in text and span in value else span
             if wanted.isalpha() and "@" not in value and fuzz.ratio(joined, wanted) >= (85 if exact else 75):
-                near = near or (span if exact else value)
+                near = near or (span if exact or len(value.split()) > last - at + 1 else value)
     return near

@@ -3,14 +3,20 @@
 import re
 
 from surecall.calls import ToolSpec
-from surecall.guard.actions import ASKED, families_of
+from surecall.guard.actions import ASKED, families_of, requested
+from surecall.guard.draft import Ask
 from surecall.guard.words import any_of, fold, words_of
 from surecall.guide.mentions import stems
-from surecall.guide.situation import Situation, summary
+from surecall.guide.situation import REFERS_BACK, Situation, summary
 
-MOST_LISTED, SHORTLIST = 8, 5  # tools in a prompt
+MOST_LISTED, SHORTLIST, MOST_CALLS = 8, 4, 8
+NEAR_THE_BEST = 0.18
 ON_TOPIC, CLEARLY_ON_TOPIC = 0.35, 0.45
 _GRAVE = {"delete", "pay", "send"}  # never taken to be meant by another verb
+_ACTION_AS_NOUN = re.compile(
+    r"\b(?:make|do|fais|faire|faites|effectue[rz]?|lance[rz]?) (?:an?|une?) (\w+?)(?:ment|ation)\b"
+)
+_MONEY = re.compile(r"[€$£]|\b(?:euros?|dollars?|pounds|money|argent)\b")
 _SMALL_TALK = (
     "Hello!",
     "How are you doing?",
@@ -31,13 +37,10 @@ _ABOUT_HERE = any_of(
     "i|we|my|our|me|us|this|these|it|its|there|now|today|tonight|current\\w*|left|still|je|j'\\w+|nous|on|mon|ma|mes"
     "|notre|nos|moi|cette|ce|la ou|y a-t-il|maintenant|aujourd'hui|actuel\\w*|reste\\w*|encore"
 )
-_REFERS_BACK = any_of("it|its|there|that|them|their|his|her|him|same|my|la-bas|son|sa|ses|leur|lui|meme|mon|ma|mes|ca")
 
 
 def needs_no_tool(situation: Situation) -> bool:
     """Small talk, or a question about the world in general."""
-    if not situation.tools:
-        return True
     text, best = fold(situation.request), max(situation.relevance.values())
     if _is_news(situation):
         return not _writes_asked_for(situation)
@@ -51,24 +54,41 @@ def needs_no_tool(situation: Situation) -> bool:
     return general and best < CLEARLY_ON_TOPIC and not shares_words(situation) and situation.mood == "question"
 
 
+def chat(situation: Situation) -> Ask:
+    """A short list of tools stays in the prompt, so that the server's cache survives small talk."""
+    return Ask(mode="chat" if len(situation.tools) <= MOST_LISTED else "answer", tools=[])
+
+
+def orders_a_change(situation: Situation) -> bool:
+    """Whether the user may take it that something was changed, when only reads have run."""
+    only_reads = all(step.writes is False for step in situation.evidence.steps)
+    can_write = any(spec.writes for spec in situation.tools)
+    return only_reads and can_write and situation.mood == "order" and bool(requested(situation.evidence))
+
+
 def shares_words(situation: Situation) -> bool:
     return any(stems(situation.topic) & stems(summary(spec)) for spec in situation.tools)
 
 
+def offered(situation: Situation) -> list[ToolSpec]:
+    """The tools among which the model may choose first: those near the best for the request, or for a part of it."""
+    allowed, chosen = _allowed(situation), set()
+    for scores in [situation.relevance, *map(situation.relevance_to, clauses(situation))]:
+        ranked = sorted(allowed, key=lambda spec: -scores[spec.name])[:SHORTLIST]
+        chosen |= {spec for spec in ranked if scores[spec.name] > scores[ranked[0].name] - NEAR_THE_BEST}
+    return [spec for spec in allowed if spec in chosen]
+
+
 def listed(situation: Situation) -> list[ToolSpec]:
     """The tools that the prompt describes: all of a short list, so that it stays the same from message to message."""
-    if len(situation.tools) <= MOST_LISTED:
-        return list(situation.tools)
-    best = {*situation.ranked(_allowed(situation))[:SHORTLIST]}
-    for clause in clauses(situation):
-        scores = situation.relevance_to(clause)
-        best.add(max(_allowed(situation), key=lambda spec: scores[spec.name]))
-    return [spec for spec in situation.tools if spec in best]
+    return list(situation.tools) if len(situation.tools) <= MOST_LISTED else offered(situation)
 
 
-def offered(situation: Situation) -> list[ToolSpec]:
-    """The tools among which the model may choose first."""
-    return [spec for spec in _allowed(situation) if spec in listed(situation)]
+def most_calls(situation: Situation) -> int:
+    """More than one only where the request joins or lists things. A weak model pads any list that it may write."""
+    joins = len(re.findall(r"\b(?:and|et|or|ou|then|puis|also|aussi|vs|versus)\b|[;&]|\?(?=.*\?)", situation.request))
+    commas = situation.request.count(",") if joins or len(situation.mentions) > 2 else 0
+    return min(1 + joins + commas, MOST_CALLS)
 
 
 def clauses(situation: Situation) -> list[str]:
@@ -79,7 +99,9 @@ def clauses(situation: Situation) -> list[str]:
 
 def _is_news(situation: Situation) -> bool:
     """A statement about oneself, unlike a few keywords typed as a search."""
-    return situation.mood == "statement" and bool(re.match(r"(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b", fold(situation.request)))
+    return situation.mood == "statement" and bool(
+        re.match(r"(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b", fold(situation.request))
+    )
 
 
 def _allowed(situation: Situation) -> list[ToolSpec]:
@@ -95,7 +117,7 @@ def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
     words, relevance = words_of(situation.topic), situation.relevance
     if situation.mood == "statement":  # it must name the new state, as in "We lost the Example deal."
         return [spec for spec in writes[:1] if _choices(spec) & {*words} and not families_of(spec.name) & _GRAVE]
-    verbs = {ASKED[word] for word in words if word in ASKED}
+    verbs = _verbs(situation)
     best_read = max((relevance[spec.name] for spec in situation.reads), default=0)
     asked = []
     for spec in writes:
@@ -109,10 +131,18 @@ def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
     return asked
 
 
+def _verbs(situation: Situation) -> set[str]:
+    """The kinds of action that the request has a verb for."""
+    text = fold(situation.topic)
+    nouns = [stem + ending for stem in _ACTION_AS_NOUN.findall(text) for ending in ("", "e")]
+    verbs = {ASKED[word] for word in [*words_of(text), *nouns] if word in ASKED}
+    return verbs | ({"pay"} if "send" in verbs and _MONEY.search(text) else set())
+
+
 def _choices(spec: ToolSpec) -> set[str]:
     parts = [part for part in spec.schema["properties"].values() if isinstance(part, dict)]
     return {fold(str(choice)) for part in parts for choice in part.get("enum", ())}
 
 
 def refers_back(situation: Situation) -> bool:
-    return bool(_REFERS_BACK.search(fold(situation.topic)))
+    return bool(REFERS_BACK.search(fold(situation.topic)))

@@ -10,6 +10,21 @@ from surecall.guard.words import words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import stems
 from surecall.guide.results import Field, fields_of
+from surecall.guide.situation import required
+
+
+def completed(spec: ToolSpec, given: dict[str, Any], steps: Sequence[Step]) -> dict[str, Any] | None:
+    """The arguments with their gaps filled from results; None unless each gap has exactly one candidate."""
+    found = {leaf.key: candidates(spec, leaf.key, steps) for leaf in parameters.lacking(spec, given)}
+    if any(len(values) != 1 for values in found.values()):
+        return None
+    return given | {name: values[0] for name, values in found.items()}
+
+
+def feeds(spec: ToolSpec, steps: Sequence[Step]) -> bool:
+    """Whether any value of the results could be an argument of this tool."""
+    slots = parameters.lacking(spec, {})
+    return any(can_hold(slot, field.value) for step in steps for field in fields_of(step) for slot in slots)
 
 
 def candidates(spec: ToolSpec, name: str, steps: Sequence[Step]) -> list[Any]:
@@ -17,7 +32,7 @@ def candidates(spec: ToolSpec, name: str, steps: Sequence[Step]) -> list[Any]:
     leaf = parameters.of(spec, name)
     for step in reversed(steps):
         fields = [field for field in fields_of(step) if can_hold(leaf, field.value) and step.name != spec.name]
-        scores = [_likeness(leaf, field, step) for field in fields]
+        scores = [_likeness(spec, leaf, field, step) for field in fields]
         if any(scores):
             return list(dict.fromkeys(f.value for f, score in zip(fields, scores, strict=True) if score == max(scores)))
     return []
@@ -33,10 +48,11 @@ def can_hold(leaf: Leaf, value: Any) -> bool:
         return parameters.is_email(leaf) == ("@" in text) or parameters.is_identifier(leaf)
     if parameters.is_identifier(leaf):
         return any(map(str.isdigit, text)) or (" " not in text and not text.istitle())
-    return isinstance(value, str) and len(text) < 80
+    is_code = " " not in text and any(map(str.isdigit, text))
+    return isinstance(value, str) and len(text) < 80 and not (is_code and parameters.is_name(leaf))
 
 
-def _likeness(leaf: Leaf, field: Field, step: Step) -> int:
+def _likeness(spec: ToolSpec, leaf: Leaf, field: Field, step: Step) -> int:
     own, key = {*words_of(leaf.key)}, {*words_of(field.key)}
     if own == key:
         return 4
@@ -44,4 +60,5 @@ def _likeness(leaf: Leaf, field: Field, step: Step) -> int:
     is_code = parameters.is_identifier(leaf) and isinstance(field.value, str) and any(map(str.isdigit, field.value))
     if named & stems(field.key) or (key <= {"id", "code", "ref"} and named & stems(step.name)):
         return 2 + is_code
-    return int(bool((stems(parameters.text(leaf)) & stems(field.key)) - {"id"}))
+    about = stems(parameters.text(leaf)) | (stems(spec.name) if is_code and len(required(spec)) == 1 else set())
+    return int(bool((about & stems(field.key)) - {"id"}))

@@ -15,11 +15,25 @@ _MENTION = re.compile(
     r"|(?P<number>\d+(?:[.,:h/-]\d+| \d\d\b| \d{3}\b)*)"
     rf"|(?P<name>\b{_CAPITAL}(?: (?:(?:de|du|des|la|of|van|von) )?(?![\w-]*\d){_CAPITAL})*)"
 )
+_AFTER_AN_OBJECT = vocabulary("to for in on at as from with and of the an au aux en dans pour sur de du comme avec et")
 _NOT_NAMES = vocabulary("i ok celsius fahrenheit english french c f id eur usd")
 _COMMON_VERBS = vocabulary(
     "get find search list read look lookup give tell show take make need want like know use let see go come say "
     "name number current new one first obtenir trouver chercher donner donne dis dites peux nom numero"
 )
+# A question names a measure by its adjective or verb, and a tool by its noun.
+_MEASURES = {
+    word: group.split()[0]
+    for group in (
+        "price cost costs prix coute coutent cout tarif expensive cher",
+        "dista distance far loin",
+        "durat duration lasts duree dure",
+        "weigh weight weighs heavy poids pese",
+        "tempe temperature temp warm hot cold chaud froid",
+        "size big large taille surface",
+    )
+    for word in group.split()
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +65,7 @@ def without(text: str, mentions: list[Mention]) -> str:
 def stems(text: str) -> set[str]:
     """The starts of the words that carry meaning."""
     words = (word for word in words_of(text) if len(word) > 1 and word not in FUNCTION_WORDS | _COMMON_VERBS)
-    return {word.removesuffix("s").removesuffix("e")[:5] for word in words}
+    return {_MEASURES.get(word) or word.removesuffix("s").removesuffix("e")[:5] for word in words}
 
 
 def _name_start(text: str, start: int, end: int) -> int:
@@ -65,6 +79,3 @@ def _name_start(text: str, start: int, end: int) -> int:
     if len(others) == 1 and goes_on and fold(first) not in FUNCTION_WORDS | _COMMON_VERBS:
         return start
     return start + len(first) + 1
-
-
-_AFTER_AN_OBJECT = vocabulary("to for in on at as from with and of the an au aux en dans pour sur de du comme avec et")

@@ -45,6 +45,7 @@ FUNCTION_WORDS = _ASKING | vocabulary(
     "sont ai as avons avez ont ete etre avoir fait font te plait merci bonjour bonsoir salut coucou bonne bon voici "
     "voila aujourd hui encore aussi deja"
 )
+_PREPOSITIONS = vocabulary("to for in on at as from with a au aux en dans pour sur de du comme avec")
 _FINITE = vocabulary("is are was were has have had might may will would can could should must seems est sont etait ont")
 _CLAUSE_BREAK = re.compile(r"[,;:] | [-–—] | (?:and|et|then|puis) ")
 
@@ -89,6 +90,3 @@ def _starts_with_subject(clause: str) -> bool:
     """Two capitalised words and then a plain one, as in "Ada Example wants", against "Invite Ada Example"."""
     words = clause.split()
     return len(words) > 2 and words[1].istitle() and words[2].islower() and fold(words[2]) not in _PREPOSITIONS
-
-
-_PREPOSITIONS = vocabulary("to for in on at as from with a au aux en dans pour sur de du comme avec")

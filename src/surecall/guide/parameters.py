@@ -1,9 +1,11 @@
 """What a parameter takes, judging by its name and description."""
 
+from typing import Any
+
 from surecall.calls import ToolSpec
-from surecall.guard.value_kinds import Leaf, leaves
+from surecall.guard.value_kinds import NUMBERED_THINGS, Leaf, leaves
 from surecall.guard.words import vocabulary, words_of
-from surecall.guide.situation import parameter_text
+from surecall.guide.situation import parameter_text, required
 
 _IDENTIFIER = vocabulary(
     "id identifier identifiant code reference ref number numero no tag username login sku serial key plate plaque "
@@ -22,13 +24,23 @@ def of(spec: ToolSpec, name: str) -> Leaf:
     return next(leaves({name: None}, spec.schema))
 
 
+def lacking(spec: ToolSpec, args: dict[str, Any]) -> list[Leaf]:
+    return [of(spec, name) for name in required(spec) if name not in args]
+
+
 def text(leaf: Leaf) -> str:
     return parameter_text(leaf.key, leaf.schema)
 
 
 def is_identifier(leaf: Leaf) -> bool:
     words = {*words_of(text(leaf))}
-    return bool(words & _IDENTIFIER and not words & _NAME)
+    numbered = bool(NUMBERED_THINGS & {*words_of(leaf.key)[-1:]} - {"customer", "client"})
+    return bool(words & _IDENTIFIER or numbered) and not words & _NAME
+
+
+def is_name(leaf: Leaf) -> bool:
+    words = {*words_of(text(leaf))}
+    return bool(words & _NAME and not words & _IDENTIFIER)
 
 
 def is_email(leaf: Leaf) -> bool:

@@ -13,7 +13,7 @@ from surecall.calls import ToolSpec
 from surecall.guard import replies
 from surecall.guard.actions import families_of
 from surecall.guard.evidence import Evidence, Step
-from surecall.guard.words import fold
+from surecall.guard.words import any_of, fold
 from surecall.guide.mentions import Mention, mentions_in, stems, without
 from surecall.guide.mood import Mood, mood_of
 from surecall.guide.results import came_to_nothing
@@ -22,6 +22,10 @@ from surecall.guide.results import came_to_nothing
 Closeness = Callable[[Sequence[str], Sequence[str]], list[list[float]]]
 LONGEST_READ = 2000  # characters of a message
 _ELLIPSIS = re.compile(r"(?:and|et|what about|how about|same|pareil|idem|now)\b")
+_DECLINES = re.compile(r"(?:no|non|nope|never ?mind|forget|cancel|stop|laisse|oublie|annule|thanks|merci)\b")
+REFERS_BACK = any_of(
+    "i|it|its|there|that|them|their|his|her|him|same|my|je|j'\\w+|la-bas|son|sa|ses|leur|lui|meme|mon|ma|mes|ca"
+)
 _ELLIPSIS_WORDS = stems("same pareil idem thing chose")
 
 
@@ -89,6 +93,11 @@ class Situation:
         return [step for step in self.evidence.earlier_steps[-3:] if not came_to_nothing(step)]
 
     @cached_property
+    def known(self) -> list[Step]:
+        """The results to work from. Earlier ones count when the request names nothing of its own."""
+        return self.found or ([] if self.mentions else self.remembered)
+
+    @cached_property
     def tool_stems(self) -> set[str]:
         return {stem for spec in self.tools for stem in stems(full_text(spec))}
 
@@ -131,13 +140,14 @@ def _continued(previous: str, answer: str, message: str) -> str:
         for new in mentions:  # "And in Lille?" is the previous request about something else
             old = mentions_in(previous)
             swapped = next((m for m in reversed(old) if m.kind == new.kind), old[-1] if old else None)
-            previous = previous[: swapped.start] + new.text + previous[swapped.end :] if swapped else f"{previous} {message}"
+            previous = (
+                previous[: swapped.start] + new.text + previous[swapped.end :] if swapped else f"{previous} {message}"
+            )
         return previous
     asked_for_details = answer.endswith(replies.PLEASE_GIVE)
     brief = len(message.split()) <= 3 and "?" not in message
     if asked_for_details and (brief or mood_of(message) == "statement") and not _DECLINES.match(fold(message)):
         return f"{previous} ({message})"
+    if not mentions and mood_of(previous) == "statement" != mood_of(message) and mentions_in(previous):
+        return f"{previous} {message}" if REFERS_BACK.search(fold(message)) else message
     return message
-
-
-_DECLINES = re.compile(r"(?:no|non|nope|never ?mind|forget|cancel|stop|laisse|oublie|annule|thanks|merci)\b")

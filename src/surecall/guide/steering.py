@@ -1,31 +1,38 @@
 """The guard's verdict for a weak model: on its proposals, on its answers, and after each round of tools."""
 
 import copy
+import re
 
-from surecall.calls import Call, RawCall, show_call
+from surecall.calls import Call, RawCall
 from surecall.guard import answers, arguments, names, replies, vetting, words
 from surecall.guard.draft import ANSWER, Ask, Draft, Plan, Progress, Verdict
-from surecall.guard.verdict import read
+from surecall.guard.verdict import CUT, read
 from surecall.guide import coverage, intent, wording
 from surecall.guide.grounding import Grounds
 from surecall.guide.planner import Planner
 from surecall.guide.situation import Situation
 
+_EXCUSE = re.compile(r"\b(?:sorry|can't|cannot|unable|function|tools?|as an ai|desole|ne peux pas|fonction|outils?)\b")
+
 
 def first_ask(situation: Situation, wanted: Ask) -> Ask:
+    if wanted["mode"] == "answer" or not situation.tools:
+        return ANSWER
     if wanted["mode"] == "call":
         return Ask(mode="propose", tools=wanted["tools"])
-    tools = [] if wanted["mode"] == "answer" or intent.needs_no_tool(situation) else intent.offered(situation)
-    return Ask(mode="propose", tools=[spec.name for spec in tools]) if tools else ANSWER
+    tools = [] if intent.needs_no_tool(situation) else intent.offered(situation)
+    return Ask(mode="propose", tools=[spec.name for spec in tools]) if tools else intent.chat(situation)
 
 
 def steer(
     draft: Draft | None, situation: Situation, plan: Plan, progress: Progress, validate: vetting.Validate
 ) -> tuple[Verdict, Plan]:
-    planner = Planner(situation, copy.deepcopy(plan), progress, validate, Verdict())
+    if draft and draft["ask"]["mode"] == "report":
+        return _judge_report(draft, situation), plan
     if draft and draft["ask"]["mode"] != "propose":
-        _judge_answer(draft, situation, planner.verdict, progress)
-    elif not (draft and planner.run(_grounded_calls(draft, planner))):
+        return _judge_chat(draft, situation, progress), plan
+    planner = Planner(situation, copy.deepcopy(plan), progress, validate, Verdict())
+    if not (draft and planner.run(_grounded_calls(draft, planner))):
         planner.decide()
     return planner.verdict, planner.plan
 
@@ -48,28 +55,40 @@ def _grounded_calls(draft: Draft, planner: Planner) -> list[RawCall]:
     return ready
 
 
-def _judge_answer(draft: Draft, situation: Situation, verdict: Verdict, progress: Progress) -> None:
-    evidence, steps = situation.evidence, situation.found or situation.remembered
-    reading = read(draft["text"], evidence)
-    text = reading.prose.strip()
-    if draft["finish"] == "length":
-        text = "".join(words.sentences(text)[:-1]).strip()
-    fault = answers.check_answer(text, evidence)
-    unusable = "The reply held no answer." if reading.calls or text[:1] in ("", "[", "{") else fault and fault.reason
-    verdict.stop = "answered"
-    if draft["ask"]["mode"] != "report":
-        verdict.text = text
-        if unusable:
-            verdict.note(fault.check if fault else "empty", "refused", unusable)
-            verdict.text, verdict.stop = replies.account("gave_up", evidence), "gave_up"
-        return
-    if not unusable and (invented := coverage.invents(text, steps, situation)):
-        unusable = f'"{invented}" is in no result.'
-    untold = coverage.left_out(text, steps, situation)
-    if unusable or len(untold) == len(steps):
-        verdict.note("answer", "refused", f"{unusable or 'It left out the results.'} The results are given as they are.")
-        text, untold = "", list(steps)
-    elif untold:
-        verdict.note("answer", "added", f"The answer left out {show_call(untold[0].name, untold[0].args)}.")
-    failures = [wording.failed(step, situation) for step in wording.open_failures(situation)]
-    verdict.text = "\n".join(filter(None, [text, *map(wording.fact, untold), *failures]))
+def _judge_chat(draft: Draft, situation: Situation, progress: Progress) -> Verdict:
+    verdict, (text, fault) = Verdict(), _checked_text(draft, situation)
+    retries = draft["ask"]["mode"] == "chat" and progress["requests_left"] > 0
+    if retries and (fault or _EXCUSE.search(words.fold(text))):
+        verdict.note(
+            "answer", "refused", fault or "The reply was an excuse, so it is asked for with no tools in sight."
+        )
+        verdict.ask = ANSWER
+    elif fault:
+        verdict.note("answer", "refused", fault)
+        verdict.text, verdict.stop = replies.account("gave_up", situation.evidence), "gave_up"
+    else:
+        verdict.text, verdict.stop = text, "answered"
+    return verdict
+
+
+def _judge_report(draft: Draft, situation: Situation) -> Verdict:
+    """A second try would cost seconds and seldom help, so a faulty report gives way to the results themselves."""
+    verdict, (text, fault) = Verdict(stop="answered"), _checked_text(draft, situation)
+    if fault := fault or coverage.fault_in(text, situation.known, situation):
+        verdict.note("answer", "refused", f"{fault} The results are given as they are.")
+        text = wording.findings(situation.known, situation)
+    lines = [text, *(wording.failed(step, situation) for step in wording.open_failures(situation))]
+    if intent.orders_a_change(situation):
+        lines.append(replies.phrase("nothing", situation.evidence))
+    verdict.text = "\n".join(lines)
+    return verdict
+
+
+def _checked_text(draft: Draft, situation: Situation) -> tuple[str, str | None]:
+    """The reply up to its last whole sentence, and what is wrong with it."""
+    reading = read(draft["text"], situation.evidence)
+    text = ("".join(words.sentences(reading.prose)[:-1]) if draft["finish"] in CUT else reading.prose).strip()
+    if reading.calls or reading.broken or text[:1] in ("", "[", "{"):
+        return text, "The reply held no answer."
+    fault = answers.check_answer(text, situation.evidence)
+    return text, fault.reason if fault else None

@@ -1,12 +1,14 @@
 """Replies that need no model: a question for a missing value, what was done, what failed."""
 
+import re
 from collections.abc import Sequence
 
 from surecall.calls import Call
 from surecall.guard.evidence import Step
 from surecall.guard.replies import phrase, plainly
-from surecall.guard.words import fold
+from surecall.guard.words import contains, fold
 from surecall.guide import linking, parameters
+from surecall.guide.intent import NEAR_THE_BEST
 from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation, required
 
@@ -26,22 +28,34 @@ def ask_for(call: Call, known: Sequence[Step], situation: Situation) -> str:
 
 def outcome(situation: Situation) -> str:
     written = _written(situation)
-    lines = [done(step, situation) for step in written] or [fact(step) for step in situation.found]
+    lines = [done(step, situation) for step in written]
+    if situation.found and not written:
+        lines = [findings(situation.found, situation)]
     lines += [failed(step, situation) for step in open_failures(situation)]
     return "\n".join(lines) or phrase("nothing", situation.evidence)
 
 
 def open_failures(situation: Situation) -> list[Step]:
     """Those that the user must hear of: not a wrong guess at which tool knows something."""
-    served = {fold(str(value)) for step in situation.found for value in step.args.values()}
+    served = " ; ".join(fold(str(value)) for step in situation.found for value in step.args.values())
+    best_found = max((situation.relevance[step.name] for step in situation.found), default=-1)
     failures: dict[str, Step] = {}
     nothing = [step for step in situation.evidence.steps if came_to_nothing(step)]
-    for step in sorted(nothing, key=lambda step: -situation.relevance.get(step.name, 0)):
-        values = {fold(str(value)) for value in step.args.values()}
-        made_up_for = any(later.name == step.name for later in situation.found) and values & served
-        if step.writes or not (made_up_for or (values and values <= served)):
-            failures.setdefault(repr((step.writes and step.name, sorted(values))), step)
+    for step in sorted(nothing, key=lambda step: -situation.relevance[step.name]):
+        values = sorted(fold(str(value)) for value in step.args.values())
+        made_up_for = any(contains(served, value) for value in values) and (
+            all(contains(served, value) for value in values)
+            or any(step.name == later.name for later in situation.found)
+        )
+        asked_about = not values or any(contains(fold(situation.request), value) for value in values)
+        on_topic = situation.relevance[step.name] > best_found - NEAR_THE_BEST
+        if step.writes or (not made_up_for and (asked_about or on_topic)):
+            failures.setdefault(repr((step.writes and step.name, values)), step)
     return list(failures.values())
+
+
+def findings(steps: Sequence[Step], situation: Situation) -> str:
+    return "\n".join([phrase("found", situation.evidence), *(f"- {fact(step)}" for step in steps)])
 
 
 def fact(step: Step, longest: int = 300) -> str:
@@ -53,7 +67,7 @@ def done(step: Step, situation: Situation) -> str:
 
 
 def failed(step: Step, situation: Situation) -> str:
-    cause = plainly(step.result).removeprefix("error: ").removeprefix("Error: ").rstrip(".")
+    cause = re.sub(r"^(?:\w*[Ee]rror: )+", "", plainly(step.result)).rstrip(".")
     return phrase("could_not", situation.evidence, call=_subject(step), result=cause)
 
 

@@ -43,7 +43,12 @@ def for_ollama(spec: ToolSpec) -> ToolSpec:
 
 def for_grammar(schema: Schema) -> Schema:
     """Only the structure: a loose pattern or a long maxLength would fail the whole request."""
-    return dict(_rewrite(schema, lambda node: {key: value for key, value in node.items() if key in _GRAMMAR_KEEPS}))
+
+    def structure(node: Schema) -> Schema:
+        short = {"maxItems"} if node.get("maxItems", 0) <= 100 else set()
+        return {key: value for key, value in node.items() if key in _GRAMMAR_KEEPS | short}
+
+    return dict(_rewrite(schema, structure))
 
 
 def one_call(tools: Sequence[ToolSpec]) -> Schema:
