@@ -74,7 +74,7 @@ class Composer:
 
     def _is_guided(self, profile: Profile) -> bool:
         """A turn stays as it began, even if another model of the list takes over."""
-        begins = not self.evidence.steps and not self.turn["hints"]
+        begins = bool(self.setup.own_tools) and not self.evidence.steps and not self.turn["hints"]
         return self.turn["ask"]["mode"] != "typed" and (self.turn["plan"] is not None or (profile.guided and begins))
 
     def _guided(self, profile: Profile, room: int) -> Request:

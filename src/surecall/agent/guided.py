@@ -14,13 +14,14 @@ from surecall.guard.draft import Ask
 from surecall.guard.evidence import Evidence, Step
 from surecall.guard.replies import writes_french
 from surecall.guide import intent, parameters, wording
+from surecall.guide.mentions import stems
 from surecall.guide.situation import Situation
 from surecall.memory import notes, window
 from surecall.models import relevance, schemas
 from surecall.models.base import Request
 
-CALL_TOKENS, ANSWER_TOKENS, CHAT_TOKENS = 60, 120, 300
-NOTES = 500  # characters
+CALL_TOKENS, ANSWER_TOKENS, CHAT_TOKENS = 60, 120, 600
+NOTES, LONGEST_TURN = 600, 600  # characters
 
 
 def situation_of(setup: Setup, evidence: Evidence) -> Situation:
@@ -72,17 +73,14 @@ def _facts(steps: Sequence[Step], characters: int) -> str:
 
 
 def _with_memory(situation: Situation, text: str, characters: int) -> list[BaseMessage]:
-    """The last two exchanges, after what the user said of themselves earlier. More only distracts a weak model."""
+    """The last two exchanges, and notes on the older ones that matter now. More only distracts a weak model."""
     evidence, recent = situation.evidence, situation.exchanges[-2:]
-    said = [HumanMessage(question) for question in evidence.earlier_questions[: -len(recent) or None]]
-    personal = [
-        note["text"] for note in notes.condense([], said, min(NOTES, characters // 2)) if note["rank"] == notes.PERSONAL
-    ]
-    longest = min(300, characters // 8)
+    older = evidence.messages[: recent[0].at] if recent else []
+    asked = stems(situation.request)
+    recalled = notes.recall(older, lambda note: bool(asked & stems(note)), min(NOTES, characters // 2))
+    longest = min(LONGEST_TURN, characters // 8)
     turns = [part[:longest] or "…" for exchange in recent for part in (exchange.question, exchange.answer)]
-    turns.append(text)
-    if personal:
-        turns[-1] = "\n\n".join([prompts.EARLIER.format(notes="\n".join(personal)), text])
+    turns.append("\n\n".join([prompts.EARLIER.format(notes="\n".join(recalled)), text]) if recalled else text)
     return [(AIMessage if at % 2 else HumanMessage)(part) for at, part in enumerate(turns)]
 
 

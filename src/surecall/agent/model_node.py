@@ -104,8 +104,15 @@ class _Watch:
         if len(reply.thinking) > self.thought:
             self.write(ProgressEvent(type="progress", stage="thinking", text=reply.thinking[self.thought :]))
             self.thought = len(reply.thinking)
-        # An answer that has to admit a failure can only be judged whole.
-        in_words = self.composer.turn["ask"]["mode"] in ("act", "answer")
-        if self.streams and in_words and not must_admit_failure(self.composer.evidence):
+        if self.streams and self._may_show(reply.text):
             self.release.follow(reply.text)
         return False
+
+    def _may_show(self, text: str) -> bool:
+        mode = self.composer.turn["ask"]["mode"]
+        if mode == "chat":
+            from surecall.guide.steering import is_excuse
+
+            return not is_excuse(text)
+        # An answer that has to admit a failure can only be judged whole.
+        return mode in ("act", "answer") and not must_admit_failure(self.composer.evidence)

@@ -15,6 +15,7 @@ from surecall.models.pool import ModelPool
 from surecall.tooling.declare import Tool
 
 Approve = Literal["writes", "always", "never"]
+_ABOUT_CALLS = ("name", "arguments", "missing")
 _named_pool = lru_cache(maxsize=32)(ModelPool)
 
 
@@ -46,7 +47,11 @@ class Setup:
 
     def evidence(self, state: State, context: object) -> Evidence:
         prompt = (isinstance(context, Assistant) and context.system_prompt) or self.system_prompt
-        return Evidence(state["messages"], self.specs, str(prompt(context) if callable(prompt) else prompt or ""))
+        notes = state["report"]["interventions"] if state.get("turn") else []
+        refused = any(note["check"] in _ABOUT_CALLS and note["action"] == "refused" for note in notes)
+        return Evidence(
+            state["messages"], self.specs, str(prompt(context) if callable(prompt) else prompt or ""), refused
+        )
 
     def check_known(self, pending: Sequence[Call]) -> None:
         """A thread may have been stored by an agent with other tools."""

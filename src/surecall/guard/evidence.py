@@ -28,6 +28,7 @@ class Evidence:
     messages: Sequence[BaseMessage]
     tools: Mapping[str, ToolSpec]
     system_prompt: str = ""
+    call_refused: bool = False  # since the latest user message
 
     @cached_property
     def start(self) -> int:

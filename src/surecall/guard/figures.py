@@ -55,7 +55,9 @@ def numbers_in(text: str) -> list[float]:
 
 def wrong_figure(sentence: str, before: str, evidence: Evidence) -> str | None:
     """The first figure of a folded sentence that the results contradict, as it is written."""
-    if not evidence.steps or not (_DIGIT.search(sentence) or _UNIT_IN_WORDS.search(sentence)):
+    if not (evidence.steps or evidence.call_refused) or not (
+        _DIGIT.search(sentence) or _UNIT_IN_WORDS.search(sentence)
+    ):
         return None
     text = _NOT_A_FIGURE.sub(" ; ", sentence)
     if code := _wrong_code(text, evidence):

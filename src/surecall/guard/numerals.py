@@ -51,14 +51,14 @@ def _either(words: Iterable[str]) -> str:
 
 
 _MONTH, _NUMBER_WORD = _either(MONTHS), _either(_WORDS | _SCALES)
-_MERIDIEM = r" ?(?:[ap]\.?m\b|du soir|de l'apres-midi)"
+_MERIDIEM = r" ?(?:[ap]\.?m\b(?!-\d)|du soir|de l'apres-midi)"
 _DIGITS = re.compile(
     rf"""(?=\d)(?:
       (?P<date>(?<![\w.])(?:\d{{4}}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{{4}}|\d\d/\d\d/\d\d)(?!\d)
         |(?<![\w.])\d\d?(?:st|nd|rd|th|er)?\ (?:of\ )?(?:{_MONTH})\b(?:,?\ \d{{4}}\b)?)
      |(?<![\d.])(?P<hour>\d\d?)(?:(?::|\ ?h\ ?|\ heures?\ )(?P<minute>[0-5]\d)
         (?::\d\d(?:\.\d+)?|\ ?min(?:utes?)?\b)?(?!\d)
-        |(?=\ ?[ap]\.?m\b))(?P<meridiem>(?-x:{_MERIDIEM}))?
+        |(?=\ ?[ap]\.?m\b(?!-\d)))(?P<meridiem>(?-x:{_MERIDIEM}))?
      |(?<![a-z\d_])(?P<number>(?:[1-9]\d{{0,2}}(?:[ ']\d{{3}}(?!\d)){{1,6}}|\d+)(?:[.,]\d+)*)(?P<power>e[-+]?\d\d?\b)?
     )""",
     re.VERBOSE,

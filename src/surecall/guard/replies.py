@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from surecall.calls import Call, show_call
@@ -76,10 +77,8 @@ def _line(step: Step, evidence: Evidence) -> str:
 
 def plainly(result: str, longest: int = LONGEST_RESULT) -> str:
     """A result on one line, without JSON's punctuation."""
-    try:
+    with suppress(ValueError, RecursionError):
         result = _spell(json.loads(result)) if len(result) < 20 * longest and result[:1] in "[{" else result
-    except (ValueError, RecursionError):
-        pass
     text = " ".join(result[: longest * 2].replace("<", "‹").split())
     return text if len(text) <= longest else f"{text[:longest]}…"
 

@@ -29,7 +29,8 @@ _SMALL_TALK = (
 )
 _ABOUT_IDEAS = re.compile(
     r"\b(?:what(?: is|'s) an? |what are \w+\W*$|what does .{1,40} (?:mean|stand for)|difference|explain|define|why\b"
-    r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|in general|how (?:do|does) (?:an? |one |\w+ work)"
+    r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|in general"
+    r"|how (?:do|does) (?:an? |one |\w+ work)"
     r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:a quoi|ca) ser(?:t|vent)|(?:que|ca) (?:signifie|veut dire)|expliqu"
     r"|definis|pourquoi|en (?:une|deux|quelques) (?:phrase|mot)|en general|comment (?:fonctionne|marche|dit-on))"
 )

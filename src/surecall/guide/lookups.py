@@ -39,7 +39,10 @@ def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situat
         map(str.isdigit, "".join(values))
     )
     least = 0 if named_instead or any(map(parameters.is_identifier, lacks)) else PROMISING - 0.15 * bool(indirect)
-    return sorted((spec for spec in promise if promise[spec] >= least), key=lambda spec: -promise[spec])
+    called = [*(call["name"] for call in waiting), *(step.name for step in situation.evidence.steps)]
+    other_words = stems(situation.topic) - stems(" ".join(summary(tools[name]) for name in called))
+    worthwhile = (spec for spec in promise if promise[spec] >= least or other_words & stems(spec.name))
+    return sorted(worthwhile, key=lambda spec: -promise[spec])
 
 
 def _takes(spec: ToolSpec, values: Sequence[str]) -> bool:

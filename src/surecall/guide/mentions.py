@@ -50,9 +50,9 @@ def mentions_in(text: str) -> list[Mention]:
         start, end = match.span()
         if match.lastgroup == "name":
             start = _name_start(text, start, end)
-            if start >= end or fold(text[start:end]) in _NOT_NAMES:
+            if start >= end or fold(text[start:end]) in _NOT_NAMES | FUNCTION_WORDS:
                 continue
-        found.append(Mention(text[start:end].strip('"«»“”  '), match.lastgroup, start, end))  # type: ignore[arg-type]
+        found.append(Mention(text[start:end].strip('"«»“”').strip(), match.lastgroup, start, end))  # type: ignore[arg-type]
     return found
 
 

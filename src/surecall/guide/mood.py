@@ -25,8 +25,9 @@ _FILLER = re.compile(
     r"|et|puis|ensuite|aussi|alors|donc|bon|oui|mais|bonjour|salut|maintenant|finalement)\b)*"
 )
 _POLITE = re.compile(
-    r"(?:(?:can|could|would|will) (?:you|we)(?: please| mind)?|please|let'?s|(?:i|we) (?:want|need|have|'?d like|would like)"
-    r"(?: you)? to|i'd like(?: you)? to|(?:peux|pourrais|veux)[ -]tu|(?:pouvez|pourriez)[ -]vous|(?:est-ce que )?"
+    r"(?:(?:can|could|would|will) (?:you|we)(?: please| mind)?|please|let'?s"
+    r"|(?:i|we) (?:want|need|have|'?d like|would like)(?: you)? to|i'd like(?: you)? to|(?:peux|pourrais|veux)[ -]tu"
+    r"|(?:pouvez|pourriez)[ -]vous|(?:est-ce que )?"
     r"(?:tu|vous|on) (?:peux|peut|pourrais|pouvez|pourriez)|il (?:faut|faudrait|faudra)(?: que tu)?|merci de?|veuillez"
     r"|je (?:veux|voudrais|souhaite|souhaiterais|dois)(?: que tu)?|j'aimerais(?: que tu)?|s'il (?:te|vous) plait)\b"
     r"[ ,']*(?:(?:me|nous|lui|le|la|les) (?=\w+(?:er|ir|re)\b)|[ml]')?"
@@ -35,15 +36,15 @@ _NEEDS = re.compile(r"(?:i|we)(?: need| want|'d like| would like)\b|j'ai besoin|
 # Words that cannot be a verb in the imperative.
 FUNCTION_WORDS = _ASKING | vocabulary(
     "a an the this that these those my your his her its our their i you he she it we they me him us them there here "
-    "in on at of for to from with without by about as if after before since because while until and or but not no yes "
-    "all some any every each both one much many more am be been being do have had can could will would should may might "
-    "must s t m d ll re ve don doesn isn didn won please thanks thank hello hi hey good great bye sorry today right now "
-    "still also just too very so than then up out off into over "
-    "le la les l un une des du de ce cet cette ces c ca cela mon ma mes ton ta tes son sa ses notre nos votre vos leur "
-    "leurs je j tu il elle on nous vous ils elles moi toi lui se y en au aux dans sur sous pour par avec sans chez vers "
-    "apres avant depuis si et mais donc car ne n pas plus non oui tout tous toute toutes tres bien suis es sommes etes "
-    "sont ai as avons avez ont ete etre avoir fait font te plait merci bonjour bonsoir salut coucou bonne bon voici "
-    "voila aujourd hui encore aussi deja"
+    "in on at of for to from with without by about as if after before since because while until and or but not no "
+    "yes all some any every each both one much many more am be been being do have had can could will would should "
+    "may might must s t m d ll re ve don doesn isn didn won please thanks thank hello hi hey good great bye sorry "
+    "today right now still also just too very so than then up out off into over le la les l un une des du de ce cet "
+    "cette ces c ca cela mon ma mes ton ta tes son sa ses notre nos votre vos leur leurs je j tu il elle on nous "
+    "vous ils elles moi toi lui se y en au aux dans sur sous pour par avec sans chez vers apres avant depuis si et "
+    "mais donc car ne n pas plus non oui tout tous toute toutes tres bien suis es sommes etes sont ai as avons avez "
+    "ont ete etre avoir fait font te plait merci bonjour bonsoir salut coucou bonne bon voici voila aujourd hui "
+    "encore aussi deja"
 )
 _PREPOSITIONS = vocabulary("to for in on at as from with a au aux en dans pour sur de du comme avec")
 _FINITE = vocabulary("is are was were has have had might may will would can could should must seems est sont etait ont")

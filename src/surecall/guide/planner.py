@@ -119,10 +119,9 @@ class Planner:
     def _loose_ends(self) -> list[str]:
         """What the user named and no call has made use of. A failed call's argument has the better bounds."""
         tried = [v for step in self.steps if came_to_nothing(step) for v in step.args.values() if isinstance(v, str)]
-        if not self.situation.mentions:
+        if not self.situation.names and not self._unserved():
             return [] if self.situation.found else tried[:1]
-        names = [mention.text for mention in self.situation.mentions if mention.kind != "number"]
-        tried = [value for value in tried if sum(name in value for name in names) == 1]
+        tried = [value for value in tried if sum(name in value for name in self.situation.names) == 1]
         whole = (next((v for v in tried if contains(v, mention.text)), mention.text) for mention in self._unserved())
         return list(dict.fromkeys(whole))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from typing import Any
@@ -32,7 +32,8 @@ _ELLIPSIS_WORDS = stems("same pareil idem thing chose")
 @dataclass(frozen=True)
 class Exchange:
     question: str
-    answer: str
+    answer: str = ""
+    at: int = 0  # where it starts in the history
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,19 @@ class Situation:
     def exchanges(self) -> list[Exchange]:
         """The last few questions and answers before this one."""
         found: list[Exchange] = []
-        for message in self.evidence.messages[max(self.evidence.start - 30, 0) : self.evidence.start]:
+        for at in range(max(self.evidence.start - 30, 0), self.evidence.start):
+            message = self.evidence.messages[at]
             if isinstance(message, HumanMessage):
-                found.append(Exchange(str(message.text)[:LONGEST_READ], ""))
+                found.append(Exchange(str(message.text)[:LONGEST_READ], at=at))
             elif isinstance(message, AIMessage) and found:
-                found[-1] = Exchange(found[-1].question, str(message.text))
+                found[-1] = replace(found[-1], answer=str(message.text))
         return found[-4:]
 
     @cached_property
     def request(self) -> str:
         """The latest message, made whole where it only answers a question or varies the previous one."""
         request, answer = "", ""
-        for exchange in [*self.exchanges, Exchange(self.evidence.question, "")]:
+        for exchange in [*self.exchanges, Exchange(self.evidence.question)]:
             request, answer = _continued(request, answer, exchange.question.strip()), exchange.answer
         return request
 
@@ -68,6 +70,11 @@ class Situation:
     @cached_property
     def mentions(self) -> list[Mention]:
         return mentions_in(self.request[:LONGEST_READ])
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The mentions that are more than a number."""
+        return [mention.text for mention in self.mentions if mention.kind != "number"]
 
     @cached_property
     def topic(self) -> str:

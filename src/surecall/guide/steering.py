@@ -6,7 +6,7 @@ import re
 from surecall.calls import Call, RawCall
 from surecall.guard import answers, arguments, names, replies, vetting, words
 from surecall.guard.draft import ANSWER, Ask, Draft, Plan, Progress, Verdict
-from surecall.guard.verdict import CUT, read
+from surecall.guard.verdict import CUT, CUT_MARK, read
 from surecall.guide import coverage, intent, wording
 from surecall.guide.grounding import Grounds
 from surecall.guide.planner import Planner
@@ -55,10 +55,15 @@ def _grounded_calls(draft: Draft, planner: Planner) -> list[RawCall]:
     return ready
 
 
+def is_excuse(text: str) -> bool:
+    """With tools in its prompt, a weak model often declines what it could answer, and says so at once."""
+    return any(_EXCUSE.search(words.fold(sentence)) for sentence in words.sentences(text)[:1])
+
+
 def _judge_chat(draft: Draft, situation: Situation, progress: Progress) -> Verdict:
     verdict, (text, fault) = Verdict(), _checked_text(draft, situation)
     retries = draft["ask"]["mode"] == "chat" and progress["requests_left"] > 0
-    if retries and (fault or _EXCUSE.search(words.fold(text))):
+    if retries and (fault or is_excuse(text)):
         verdict.note(
             "answer", "refused", fault or "The reply was an excuse, so it is asked for with no tools in sight."
         )
@@ -67,7 +72,7 @@ def _judge_chat(draft: Draft, situation: Situation, progress: Progress) -> Verdi
         verdict.note("answer", "refused", fault)
         verdict.text, verdict.stop = replies.account("gave_up", situation.evidence), "gave_up"
     else:
-        verdict.text, verdict.stop = text, "answered"
+        verdict.text, verdict.stop = f"{text}\n{CUT_MARK}" if draft["finish"] in CUT else text, "answered"
     return verdict
 
 

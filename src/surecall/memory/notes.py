@@ -1,7 +1,7 @@
 """Condensing old turns into notes. They are quoted, not rewritten by a model, so nothing in them is invented."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from typing_extensions import TypedDict
@@ -35,6 +35,14 @@ def condense(notes: Sequence[Note], dropped: Sequence[BaseMessage], characters: 
             characters -= len(unique[at]["text"])
             kept.add(at)
     return [note for at, note in enumerate(unique) if at in kept]
+
+
+def recall(messages: Sequence[BaseMessage], matters: Callable[[str], bool], characters: int) -> list[str]:
+    """The notes on what users said of themselves, and on whatever else `matters`."""
+    wanted = [
+        note for note in _notes_on(messages) if note["rank"] == PERSONAL or matters(note["text"].partition(":")[2])
+    ]
+    return [note["text"] for note in condense(wanted, [], characters)]
 
 
 def _notes_on(messages: Sequence[BaseMessage]) -> Iterator[Note]:

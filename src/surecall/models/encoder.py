@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,10 +21,10 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self.config = json.loads((folder / "config.json").read_bytes())
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-        self.file = safe_open(folder / "model.safetensors", "np")
-        names = [name for name in self.file.keys() if name != _WORDS]  # noqa: SIM118
-        self.weights = {name: self.file.get_tensor(name) for name in names}
-        self.words = self.file.get_slice(_WORDS)  # four fifths of the file: only the rows in use are read
+        file: Any = cast(Any, safe_open)(folder / "model.safetensors", "np")
+        names = [name for name in file.keys() if name != _WORDS]  # noqa: SIM118
+        self.weights = {name: file.get_tensor(name) for name in names}
+        self.words = file.get_slice(_WORDS)  # four fifths of the file: only the rows in use are read
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """A vector of length 1 for each text."""
