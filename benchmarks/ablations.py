@@ -19,7 +19,7 @@ def _replaced(target: str, function: Callable[..., object]) -> Callable[[], Any]
 
 ABLATIONS: dict[str, Callable[[], Any]] = {
     "the small-talk check": _returning("guide.intent.needs_no_tool", False),
-    "tracing values": _replaced("guide.grounding.Grounds.ground", lambda self, spec, args: Grounded(args)),
+    "tracing values": _replaced("guide.grounding.ground", lambda spec, args, situation: Grounded(args)),
     "lookups": _returning("guide.lookups.for_values", []),
     "following results": _returning("guide.planner.Planner._follow_results", False),
     "serving each clause": _returning("guide.planner.Planner._serve_clauses", False),

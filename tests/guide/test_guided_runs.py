@@ -166,3 +166,15 @@ def test_the_budget_holds(harbour):
     run = harbour(proposes("water_depth", dock=4), "It is 7.5 metres.", max_turns=2)
     run.say("What is the water depth at dock 4, and where is the boat Petrel or the boat Tern?")
     assert run.state["report"]["requests"] == 2
+
+
+@pytest.mark.parametrize(
+    ("order", "written"), [("Cancel its permit.", True), ("Cancel a permit.", False), ("Cancel Auk's permit.", False)]
+)
+def test_a_write_takes_an_earlier_result_only_when_the_user_points_back(harbour, order, written):
+    run = harbour(
+        proposes("find_boat", name="Petrel"), "Permit P-12, dock 4.", proposes("cancel_permit", permit_id="P-12")
+    )
+    run.say("Find the boat Petrel.")
+    run.say(order)
+    assert (("cancel_permit", "P-12", 0) in run.runs) == written

@@ -11,7 +11,7 @@ _CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w&-]*"
 _MENTION = re.compile(
     r"""(?P<quoted>"[^"\n]{1,200}"|«[^»\n]{1,200}»|“[^”\n]{1,200}”)"""
     r"|(?P<code>[\w.+-]{1,64}@[\w.-]*\w|https?://\S*[\w/]|\b(?=[\w-]{0,30}\d)[^\W\d][\w-]*\w"
-    r"|\b\d[\w-]*-[^\W\d][\w-]*|\b[\w-]+\.[a-z]{2,4}\b)"
+    r"|\b[A-Z]{2,4} \d{2,}\b|\b\d[\w-]*-[^\W\d][\w-]*|\b[\w-]+\.[a-z]{2,4}\b)"
     r"|(?P<number>\d+(?:[.,:h/-]\d+| \d\d\b| \d{3}\b)*)"
     rf"|(?P<name>\b{_CAPITAL}(?: (?:(?:de|du|des|la|of|van|von) )?(?![\w-]*\d){_CAPITAL})*)"
 )

@@ -1,6 +1,6 @@
 """What to do next: the model proposes and fills in calls, and this keeps it going until the request is served."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from surecall.calls import Call, RawCall, ToolSpec
@@ -9,12 +9,14 @@ from surecall.guard.draft import Ask, Plan, Progress, Verdict
 from surecall.guard.evidence import Step
 from surecall.guard.words import contains, fold
 from surecall.guide import goals, intent, linking, lookups, wording
+from surecall.guide.grounding import may_look_back
 from surecall.guide.mentions import Mention, stems
 from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation, required
 
 MOST_STEPS = 8
-MOST_SEARCHES = 2  # requests spent on finding a tool for something that the user named
+LEAD = 0.1  # in relevance, by which a tool must beat those that already ran
+MOST_SEARCHES = 3  # tools tried on something that the user named
 
 
 @dataclass
@@ -24,12 +26,13 @@ class Planner:
     progress: Progress
     validate: vetting.Validate
     verdict: Verdict
+    refusals: list[str] = field(default_factory=list)  # why proposed calls could not run
 
     def decide(self) -> Verdict:
-        """The first of these that applies."""
-        within_limits = len(self.steps) < MOST_STEPS and not self._writes_made()
-        moves = (self._finish_write, self._serve_mentions, self._follow_results, self._serve_clauses)
-        if not (within_limits and any(move() for move in moves)) and not self._finish_write():
+        """The first move that applies. A finished write leaves only the other parts of the request."""
+        written = any(step.writes for step in self.steps) and not self._waiting_writes()
+        reads = [self._serve_clauses] if written else [self._serve_mentions, self._follow_results, self._serve_clauses]
+        if not any(move() for move in [self._finish_write, *(reads if len(self.steps) < MOST_STEPS else ())]):
             self._conclude()
         return self.verdict
 
@@ -40,6 +43,7 @@ class Planner:
             vetted = vetting.vet(calls, self.situation.evidence, insisting, self.validate)
         self.verdict.calls += vetted.calls
         self.verdict.interventions += vetted.interventions
+        self.refusals += [note["reason"] for note in vetted.interventions if note["action"] == "refused"]
         return bool(vetted.calls)
 
     @property
@@ -48,9 +52,6 @@ class Planner:
 
     def _spec(self, call: Call) -> ToolSpec:
         return self.situation.evidence.tools[call["name"]]
-
-    def _writes_made(self) -> bool:
-        return any(step.writes for step in self.steps) and not self._waiting_writes()
 
     def _waiting_writes(self) -> list[Call]:
         return [call for call in self.plan["waiting"] if self._spec(call) not in self.situation.reads]
@@ -76,10 +77,10 @@ class Planner:
 
     def _finish_write(self) -> bool:
         """Complete a write that the model proposed without an identifier, once a lookup has found it."""
+        situation = self.situation
         for call in self._waiting_writes():
-            if self.situation.known and (
-                args := linking.completed(self._spec(call), call["args"], self.situation.known)
-            ):
+            steps = situation.found or (situation.remembered if may_look_back(call["args"], situation) else [])
+            if args := linking.completed(self._spec(call), call["args"], steps):
                 self.plan["waiting"].remove(call)
                 if self._call(self._spec(call), args, "with what the lookup found"):
                     return True
@@ -128,9 +129,8 @@ class Planner:
     def _may_name_something(self) -> bool:
         """Whether a call lacks a value, and the request has a plain word that a lookup could turn into it."""
         spare = stems(self.situation.topic) - self.situation.tool_stems
-        return bool(spare and self.plan["waiting"]) and not (
-            self.steps or self.situation.known or self.situation.mentions
-        )
+        has_more = self.steps or self.situation.known or self.situation.names
+        return bool(spare and self.plan["waiting"]) and not has_more
 
     def _serve_clauses(self) -> bool:
         """Call the tool that a part of the request is plainly about, if the model passed it over."""
@@ -140,8 +140,9 @@ class Planner:
         for clause in parts or [situation.topic]:
             scores = situation.relevance_to(clause)
             best = max(situation.reads, key=lambda spec: scores[spec.name])
-            used = max((scores[step.name] for step in situation.found), default=0)
-            if scores[best.name] < max(intent.ON_TOPIC, used + 0.1) or any(s.name == best.name for s in self.steps):
+            used = [scores[step.name] + LEAD for step in situation.found]
+            least = max([intent.ON_TOPIC - LEAD * bool(parts), *used])
+            if scores[best.name] < least or any(step.name == best.name for step in self.steps):
                 continue
             if not required(best) and self._call(best, {}, "as the request is about it"):
                 return True
@@ -181,19 +182,16 @@ class Planner:
 
     def _conclude(self) -> None:
         situation, verdict = self.situation, self.verdict
-        waiting = self._waiting_writes() or ([] if self.steps else self.plan["waiting"][:1])
-        on_topic = waiting and situation.relevance[waiting[0]["name"]] >= intent.CLEARLY_ON_TOPIC
-        recalls = (
-            not self.steps
-            and self.situation.known
-            and situation.reads
-            and situation.reads[0].name in {s.name for s in self.situation.known}
-        )
-        if self._waiting_writes() or (on_topic and not recalls):
-            verdict.text, verdict.stop = wording.ask_for(waiting[0], self.situation.known, situation), "asked"
+        best = situation.reads[0].name if situation.reads else None
+        has_results = bool(self.steps) or any(step.name == best for step in situation.known)
+        on_topic = [c for c in self.plan["waiting"] if situation.relevance[c["name"]] >= intent.CLEARLY_ON_TOPIC]
+        if waiting := self._waiting_writes() or ([] if has_results else on_topic):
+            verdict.text, verdict.stop = wording.ask_for(waiting[0], situation), "asked"
         elif any(step.writes for step in self.steps) or (self.steps and not situation.found):
             verdict.text, verdict.stop = wording.outcome(situation), "answered"
         elif self.progress["requests_left"] <= 0:
             verdict.text, verdict.stop = wording.outcome(situation), "budget"
+        elif self.refusals and not self.steps:
+            verdict.text, verdict.stop = " ".join([wording.outcome(situation), *self.refusals]), "gave_up"
         else:
-            verdict.ask = Ask(mode="report", tools=[]) if self.steps or recalls else intent.chat(situation)
+            verdict.ask = Ask(mode="report", tools=[]) if has_results else intent.chat(situation)

@@ -7,8 +7,7 @@ from surecall.calls import Call, RawCall
 from surecall.guard import answers, arguments, names, replies, vetting, words
 from surecall.guard.draft import ANSWER, Ask, Draft, Plan, Progress, Verdict
 from surecall.guard.verdict import CUT, CUT_MARK, read
-from surecall.guide import coverage, intent, wording
-from surecall.guide.grounding import Grounds
+from surecall.guide import coverage, grounding, intent, wording
 from surecall.guide.planner import Planner
 from surecall.guide.situation import Situation
 
@@ -40,12 +39,12 @@ def steer(
 def _grounded_calls(draft: Draft, planner: Planner) -> list[RawCall]:
     """The proposed calls that can run as they are. One that lacks a value waits for it."""
     situation, verdict, ready = planner.situation, planner.verdict, []
-    tools, grounds = {name: situation.evidence.tools[name] for name in draft["ask"]["tools"]}, Grounds(situation)
+    tools = {name: situation.evidence.tools[name] for name in draft["ask"]["tools"]}
     for raw in read(draft["text"], situation.evidence).calls:
         if (name := names.resolve_name(raw["name"], tools)) is None:
             continue
         proposed = arguments.read_arguments(raw["arguments"], tools[name])
-        grounded = grounds.ground(tools[name], proposed.values)
+        grounded = grounding.ground(tools[name], proposed.values, situation)
         for change in grounded.changes:
             verdict.note("provenance", "refused" if grounded.missing else "repaired", f"{name}: {change}")
         if not grounded.missing:

@@ -13,12 +13,12 @@ from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation, required
 
 
-def ask_for(call: Call, known: Sequence[Step], situation: Situation) -> str:
+def ask_for(call: Call, situation: Situation) -> str:
     evidence = situation.evidence
     spec, wanted = evidence.tools[call["name"]], []
     for name in (name for name in required(spec) if name not in call["args"]):
         leaf = parameters.of(spec, name)
-        options = leaf.schema.get("enum") or linking.candidates(spec, name, known)
+        options = leaf.schema.get("enum") or linking.candidates(spec, name, situation.found)
         about = ", ".join(map(str, options[:10])) or str(leaf.schema.get("description", "")).rstrip(".")
         wanted.append(name.replace("_", " ") + (f" ({about})" if about else ""))
     said = [done(step, situation) for step in _written(situation)]
@@ -29,8 +29,9 @@ def ask_for(call: Call, known: Sequence[Step], situation: Situation) -> str:
 def outcome(situation: Situation) -> str:
     written = _written(situation)
     lines = [done(step, situation) for step in written]
-    if situation.found and not written:
-        lines = [findings(situation.found, situation)]
+    # A read before a write only served it.
+    if reads := situation.found[situation.found.index(written[-1]) + 1 if written else 0 :]:
+        lines.append(findings(reads, situation))
     lines += [failed(step, situation) for step in open_failures(situation)]
     return "\n".join(lines) or phrase("nothing", situation.evidence)
 
