@@ -7,7 +7,7 @@ from typing import Literal
 import pytest
 from langgraph.types import Command
 
-from surecall import Model, create_agent, tool
+from surecall import Model, create_agent, load_tools, tool
 from tests.wire.server import serving
 
 THREAD = {"configurable": {"thread_id": "t"}}
@@ -178,3 +178,13 @@ def test_a_write_takes_an_earlier_result_only_when_the_user_points_back(harbour,
     run.say("Find the boat Petrel.")
     run.say(order)
     assert (("cancel_permit", "P-12", 0) in run.runs) == written
+
+
+def test_a_formula_that_the_model_passes_over_goes_to_the_calculator(monkeypatch):
+    with serving(monkeypatch) as server:
+        replies = [proposes("get_time", city="Oslo"), "I do not know."]
+        server.respond = lambda request: {"text": replies.pop(0)}
+        agent = create_agent(Model("ollama:scripted", guided=True), load_tools("default"))
+        state = agent.invoke({"messages": "What time is it in Oslo, and what is (12 + 3) × 4?"})
+    assert [message.name for message in state["messages"] if message.type == "tool"] == ["get_time", "calculate"]
+    assert state["messages"][-1].text.endswith("((12 + 3) * 4): 60")

@@ -19,7 +19,7 @@ def check_the_answer(ask):
     told = re.findall(r"\b(\d\d?)\s?(?::|h|heures?)\s?(\d\d?)\b", answer)
     assert true_times & {(int(hour), int(minute)) for hour, minute in told}
     assert re.search(r"\b3\s?978\b", answer)
-    assert re.search(r"\b(est|et|font|fait|heure|résultat)\b", answer, re.IGNORECASE)
+    assert re.search(r"\b(est|et|font|fait|heure|résultat|trouvé)\b", answer, re.IGNORECASE)
     assert not re.search(r"\b(the|is|and)\b", answer, re.IGNORECASE)
 
 

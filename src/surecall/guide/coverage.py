@@ -28,13 +28,14 @@ def _left_out(answer: str, steps: Sequence[Step], situation: Situation) -> list[
     passed_on = {fold(str(value)) for step in steps for value in step.args.values()}
     untold = []
     for step in (step for step in steps if len(step.result) <= SHORT):
-        fields = [field for field in fields_of(step) if not isinstance(field.value, bool)]
+        fields = [field for field in fields_of(step) if field.value not in (True, False)]  # said in words
         own = [field for field in fields if fold(str(field.value)) not in passed_on]
         named = [field for field in own if stems(field.key) & (stems(situation.topic) - stems(step.name))]
+        details = [field for field in own if not stems(field.key) & stems(step.name)]  # the others echo the topic
         if len(own) < len(fields):
             wanted = named
         else:
-            wanted = named or _closest([f for f in own if not stems(f.key) & stems(step.name)] or own, situation)
+            wanted = named or [*_closest(own, situation), *_closest(details, situation)]
         if wanted and not any(_tells(answer, field) for field in wanted):
             untold.append(step)
     return untold
@@ -49,7 +50,9 @@ def _invented(answer: str, steps: Sequence[Step], situation: Situation) -> str |
     numbers |= {round(n, digits) for n in numbers for digits in (0, 1, 2)} | {n - 12 for n in numbers if 12 < n < 24}
     for mention in mentions_in(answer):
         known = (
-            {*numbers_in(mention.text)} <= numbers if mention.kind == "number" else stems(mention.text) <= stems(text)
+            {*numbers_in(mention.text)} <= numbers
+            if mention.kind in ("number", "formula")
+            else stems(mention.text) <= stems(text)
         )
         if not known and fold(mention.text) not in text:
             return mention.text

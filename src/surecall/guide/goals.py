@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from surecall.calls import ToolSpec
 from surecall.guard.evidence import Step
-from surecall.guide import linking
+from surecall.guide import intent, linking
 from surecall.guide.mentions import stems
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, summary
@@ -25,6 +25,10 @@ def still_wanted(
     asked, explained = stems(situation.topic), stems(covered)
     rest = " ".join(word for word in situation.topic.split() if not stems(word) & explained)
     whole, left, overlaps = situation.closeness([situation.topic, rest, covered], [covered, *map(summary, unused)])
+    by_part = [situation.relevance_to(clause) for clause in intent.clauses(situation)]
+    all_served = bool(by_part) and all(
+        max(scores[step.name] for step in known) >= max(scores[spec.name] for spec in unused) for scores in by_part
+    )
     gains = {}
     for at, spec in enumerate(unused, 1):
         # Two readings of "beyond what is covered": in the encoder's space, and with the covered words struck out.
@@ -32,7 +36,7 @@ def still_wanted(
         gain = max(gain, left[at] - left[0]) if stems(rest) else gain
         args = linking.completed(spec, {}, known) or {}
         new_words = (asked - explained) & stems(summary(spec))
-        answered = any(stems(field.key) & asked and field.value not in args.values() for field in fields)
+        answered = all_served or any(stems(field.key) & asked and field.value not in args.values() for field in fields)
         signs = (spec.name in proposed) + bool(new_words) + bool(args) - 1.5 * (answered and not new_words)
         gains[spec] = gain + SIGN * signs
     best = max(gains, key=gains.__getitem__)

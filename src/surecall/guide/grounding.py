@@ -112,6 +112,8 @@ class _Tracer:
         if parameters.is_notation(leaf) and not self.spec.writes:
             return True
         if parameters.is_prose(leaf):
+            if self.spec.writes and not leaf.required and words_of(value) == words_of(request):
+                return False  # the order itself is no note
             own, told = stems(value) - stems(full_text(self.spec)), stems(" ".join([request, *self.results]))
             return len(own & told) * 2 >= max(len(own), 1) or contains(fold(request), fold(value))
         return None

@@ -6,8 +6,9 @@ from surecall.calls import ToolSpec
 from surecall.guard.actions import ASKED, families_of, requested
 from surecall.guard.draft import Ask
 from surecall.guard.words import any_of, fold, words_of
+from surecall.guide import parameters
 from surecall.guide.mentions import stems
-from surecall.guide.situation import REFERS_BACK, Situation, summary
+from surecall.guide.situation import REFERS_BACK, Situation, required, summary
 
 MOST_LISTED, SHORTLIST, MOST_CALLS = 8, 4, 8
 NEAR_THE_BEST = 0.18
@@ -77,7 +78,15 @@ def offered(situation: Situation) -> list[ToolSpec]:
     for scores in [situation.relevance, *map(situation.relevance_to, clauses(situation))]:
         ranked = sorted(allowed, key=lambda spec: -scores[spec.name])[:SHORTLIST]
         chosen |= {spec for spec in ranked if scores[spec.name] > scores[ranked[0].name] - NEAR_THE_BEST}
-    return [spec for spec in allowed if spec in chosen]
+    return [spec for spec in allowed if spec in chosen or spec is calculator(situation)]
+
+
+def calculator(situation: Situation) -> ToolSpec | None:
+    """The read that takes a formula, when the request spells one out."""
+    if all(mention.kind != "formula" for mention in situation.mentions):
+        return None
+    takes_one = (spec for spec in situation.reads if len(required(spec)) == 1)
+    return next((spec for spec in takes_one if parameters.is_formula(parameters.of(spec, required(spec)[0]))), None)
 
 
 def listed(situation: Situation) -> list[ToolSpec]:

@@ -12,11 +12,15 @@ _MENTION = re.compile(
     r"""(?P<quoted>"[^"\n]{1,200}"|«[^»\n]{1,200}»|“[^”\n]{1,200}”)"""
     r"|(?P<code>[\w.+-]{1,64}@[\w.-]*\w|https?://\S*[\w/]|\b(?=[\w-]{0,30}\d)[^\W\d][\w-]*\w"
     r"|\b[A-Z]{2,4} \d{2,}\b|\b\d[\w-]*-[^\W\d][\w-]*|\b[\w-]+\.[a-z]{2,4}\b)"
+    r"|(?P<formula>\(?\d[\d.,]*(?:\)?(?: ?[×*÷^+] ?| [x/-] )\(?\d(?:[\d.,]*\d)?\)?)+)"
     r"|(?P<number>\d+(?:[.,:h/-]\d+| \d\d\b| \d{3}\b)*)"
     rf"|(?P<name>\b{_CAPITAL}(?: (?:(?:de|du|des|la|of|van|von) )?(?![\w-]*\d){_CAPITAL})*)"
 )
 _AFTER_AN_OBJECT = vocabulary("to for in on at as from with and of the an au aux en dans pour sur de du comme avec et")
-_NOT_NAMES = vocabulary("i ok celsius fahrenheit english french c f id eur usd")
+_NOT_NAMES = vocabulary(
+    "i ok celsius fahrenheit english french c f id eur usd am pm monday tuesday wednesday thursday friday saturday "
+    "sunday january february march april may june july august september october november december"
+)
 _COMMON_VERBS = vocabulary(
     "get find search list read look lookup give tell show take make need want like know use let see go come say "
     "name number current new one first obtenir trouver chercher donner donne dis dites peux nom numero"
@@ -30,6 +34,8 @@ _MEASURES = {
         "durat duration lasts duree dure",
         "weigh weight weighs heavy poids pese",
         "tempe temperature temp warm hot cold chaud froid",
+        "time heure",
+        "hour hours heures",
         "size big large taille surface",
     )
     for word in group.split()
@@ -39,7 +45,7 @@ _MEASURES = {
 @dataclass(frozen=True)
 class Mention:
     text: str
-    kind: Literal["quoted", "code", "number", "name"]
+    kind: Literal["quoted", "code", "formula", "number", "name"]
     start: int
     end: int
 

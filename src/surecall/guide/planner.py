@@ -8,7 +8,7 @@ from surecall.guard import vetting
 from surecall.guard.draft import Ask, Plan, Progress, Verdict
 from surecall.guard.evidence import Step
 from surecall.guard.words import contains, fold
-from surecall.guide import goals, intent, linking, lookups, wording
+from surecall.guide import goals, intent, linking, lookups, parameters, wording
 from surecall.guide.grounding import may_look_back
 from surecall.guide.mentions import Mention, stems
 from surecall.guide.results import came_to_nothing
@@ -17,6 +17,7 @@ from surecall.guide.situation import Situation, required
 MOST_STEPS = 8
 LEAD = 0.1  # in relevance, by which a tool must beat those that already ran
 MOST_SEARCHES = 3  # tools tried on something that the user named
+_OPERATORS = str.maketrans("×x÷", "**/")
 
 
 @dataclass
@@ -31,7 +32,8 @@ class Planner:
     def decide(self) -> Verdict:
         """The first move that applies. A finished write leaves only the other parts of the request."""
         written = any(step.writes for step in self.steps) and not self._waiting_writes()
-        reads = [self._serve_clauses] if written else [self._serve_mentions, self._follow_results, self._serve_clauses]
+        reads = [] if written else [self._serve_formula, self._serve_mentions, self._follow_results]
+        reads.append(self._serve_clauses)
         if not any(move() for move in [self._finish_write, *(reads if len(self.steps) < MOST_STEPS else ())]):
             self._conclude()
         return self.verdict
@@ -88,16 +90,29 @@ class Planner:
 
     def _unserved(self) -> list[Mention]:
         """What the user named that no call has made use of."""
-        calls = [*(step.args for step in self.situation.found), *(call["args"] for call in self.plan["waiting"])]
-        used = [fold(str(value)) for args in calls for value in args.values()]
+        used = [fold(str(value)) for step in self.situation.found for value in step.args.values()]
+        used += [
+            fold(str(value))
+            for call in self.plan["waiting"]
+            for name, value in call["args"].items()
+            if not parameters.is_prose(parameters.of(self._spec(call), name))  # a text may name anyone
+        ]
         results = fold(" ".join(step.result[:2000] for step in self.situation.found))
         return [
             mention
             for mention in self.situation.mentions
-            if not (mention.kind == "number" and self.situation.found)  # more often a quantity than a name
+            if mention.kind != "formula"
+            and not (mention.kind == "number" and self.situation.found)  # more often a quantity than a name
             and not any(contains(text, fold(mention.text)) or contains(fold(mention.text), text) for text in used)
             and not contains(results, fold(mention.text))
         ]
+
+    def _serve_formula(self) -> bool:
+        spec = intent.calculator(self.situation)
+        if spec is None or any(step.name == spec.name for step in self.steps):
+            return False
+        formula = next(mention.text for mention in self.situation.mentions if mention.kind == "formula")
+        return self._call(spec, {required(spec)[0]: formula.translate(_OPERATORS)}, "on the formula in the request")
 
     def _serve_mentions(self) -> bool:
         """Find a tool for something that the user named and that led nowhere yet."""

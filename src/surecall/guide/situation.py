@@ -74,7 +74,7 @@ class Situation:
     @cached_property
     def names(self) -> list[str]:
         """The mentions that are more than a number."""
-        return [mention.text for mention in self.mentions if mention.kind != "number"]
+        return [mention.text for mention in self.mentions if mention.kind not in ("number", "formula")]
 
     @cached_property
     def topic(self) -> str:
