@@ -8,7 +8,7 @@ def test_meaning_crosses_languages_and_packing_changes_nothing():
     tools = ["Get the depth of the water", "Send an invoice"]
     [alone] = closeness(["Envoie la facture"], tools)
     packed = closeness(["Quelle est la profondeur de l'eau ?", "Envoie la facture "], tools)
-    assert packed[0][0] > 0.6 > 0.3 > packed[0][1] and alone[1] > 0.6
+    assert packed[0][0] > 0.6 > 0.3 > packed[0][1] and alone[1] > alone[0] + 0.3
     assert packed[1] == pytest.approx(alone, abs=0.03)
 
 

@@ -24,7 +24,8 @@ def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situat
     lacks = [leaf for call in waiting for leaf in parameters.lacking(tools[call["name"]], call["args"])]
     refused = [parameters.of(tools[step.name], name) for step in failed for name in step.args]
     best = max(situation.relevance.values())
-    if not failed and best < intent.ON_TOPIC and not intent.shares_words(situation):
+    writes = any(tools[call["name"]].writes for call in waiting)
+    if not (failed or writes) and best < intent.ON_TOPIC and not intent.shares_words(situation):
         return []
     promise = {
         spec: _promise(spec, values, [*lacks, *refused], situation) - 0.3 * any(c["name"] == spec.name for c in waiting)
