@@ -188,3 +188,9 @@ def test_a_formula_that_the_model_passes_over_goes_to_the_calculator(monkeypatch
         state = agent.invoke({"messages": "What time is it in Oslo, and what is (12 + 3) × 4?"})
     assert [message.name for message in state["messages"] if message.type == "tool"] == ["get_time", "calculate"]
     assert state["messages"][-1].text.endswith("((12 + 3) * 4): 60")
+
+
+def test_an_order_with_a_condition_is_not_carried_out_blindly(harbour):
+    run = harbour(proposes("water_depth", dock=4), "The water is 7.5 metres deep.")
+    assert run.say("If the water depth at dock 4 is low, cancel permit P-12.").endswith("No action was taken.")
+    assert "cancel_permit" not in json.dumps(run.requests[0]["format"])

@@ -18,6 +18,7 @@ _ACTION_AS_NOUN = re.compile(
     r"\b(?:make|do|fais|faire|faites|effectue[rz]?|lance[rz]?) (?:an?|une?) (\w+?)(?:ment|ation)\b"
 )
 _MONEY = re.compile(r"[€$£]|\b(?:euros?|dollars?|pounds|money|argent)\b")
+_FIRST_PERSON = re.compile(r"(?:^|[,.!] )(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b")
 _SMALL_TALK = (
     "Hello!",
     "How are you doing?",
@@ -28,13 +29,17 @@ _SMALL_TALK = (
     "Who are you and what can you do?",
     "Tell me a joke.",
 )
-_ABOUT_IDEAS = re.compile(
-    r"\b(?:what(?: is|'s) an? |what are \w+\W*$|what does .{1,40} (?:mean|stand for)|difference|explain|define|why\b"
-    r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|in general"
-    r"|how (?:do|does) (?:an? |one |\w+ work)"
-    r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:a quoi|ca) ser(?:t|vent)|(?:que|ca) (?:signifie|veut dire)|expliqu"
-    r"|definis|pourquoi|en (?:une|deux|quelques) (?:phrase|mot)|en general|comment (?:fonctionne|marche|dit-on))"
+_DEFINITION = re.compile(
+    r"\b(?:what(?: is|'s) an? |what are \w+\W*$|what does .{1,40} (?:mean|stand for)|define|in general|en general"
+    r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|en (?:une|deux|quelques) (?:phrase|mot)"
+    r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:que|ca) (?:signifie|veut dire)|definis|comment dit-on)"
 )
+_EXPLANATION = re.compile(
+    r"\b(?:difference|explain|why\b|how (?:do|does) (?:an? |one |\w+ work)|(?:a quoi|ca) ser(?:t|vent)|expliqu"
+    r"|pourquoi|comment (?:fonctionne|marche))"
+)
+_CONDITION = re.compile(r"\b(?:if|unless|in case|si|s'ils?|sauf)\b(?! (?:you|possible|tu|vous|te|besoin|needed)\b)")
+_HEDGE = any_of(r"might|may|maybe|almost|not|never|\w+n't|hope|peut-etre|presque|pas|jamais|espere")
 _ABOUT_HERE = any_of(
     "i|we|my|our|me|us|this|these|it|its|there|now|today|tonight|current\\w*|left|still|je|j'\\w+|nous|on|mon|ma|mes"
     "|notre|nos|moi|cette|ce|la ou|y a-t-il|maintenant|aujourd'hui|actuel\\w*|reste\\w*|encore"
@@ -42,18 +47,31 @@ _ABOUT_HERE = any_of(
 
 
 def needs_no_tool(situation: Situation) -> bool:
-    """Small talk, or a question about the world in general."""
-    text, best = fold(situation.request), max(situation.relevance.values())
+    """Small talk, news about the user, or a question about the world in general."""
     if _is_news(situation):
         return not _writes_asked_for(situation)
-    if situation.mentions:
+    return _is_small_talk(situation) or (not situation.mentions and _is_general(situation))
+
+
+def _is_small_talk(situation: Situation) -> bool:
+    if situation.mentions and (situation.mood != "statement" or not words_of(situation.topic)):
         return False
-    [small_talk] = situation.closeness([situation.topic], _SMALL_TALK)
-    if max(small_talk) > max(best, 0.5) or (_ABOUT_IDEAS.search(text) and not _ABOUT_HERE.search(text)):
+    [scores] = situation.closeness([situation.topic], _SMALL_TALK)
+    return max(scores) > max(*situation.relevance.values(), 0.75 if situation.mentions else 0.5)
+
+
+def _is_general(situation: Situation) -> bool:
+    text = fold(situation.request)
+    if _ABOUT_HERE.search(text):
+        return False
+    if _DEFINITION.search(text):
         return True
+    if any(parameters.is_prose(slot) for spec in situation.reads for slot in parameters.lacking(spec, {})):
+        return False  # a search may know of anything
+    off_topic = max(situation.relevance.values()) < CLEARLY_ON_TOPIC and not shares_words(situation)
     # With no capitals at all, a name would have gone unnoticed.
-    general = situation.request[:1].isupper() and not _ABOUT_HERE.search(text) and not situation.exchanges
-    return general and best < CLEARLY_ON_TOPIC and not shares_words(situation) and situation.mood == "question"
+    stands_alone = situation.request[:1].isupper() and not situation.exchanges
+    return bool(_EXPLANATION.search(text)) or (off_topic and stands_alone and situation.mood == "question")
 
 
 def chat(situation: Situation) -> Ask:
@@ -109,9 +127,7 @@ def clauses(situation: Situation) -> list[str]:
 
 def _is_news(situation: Situation) -> bool:
     """A statement about oneself, unlike a few keywords typed as a search."""
-    return situation.mood == "statement" and bool(
-        re.match(r"(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b", fold(situation.request))
-    )
+    return situation.mood == "statement" and bool(_FIRST_PERSON.search(fold(situation.request)))
 
 
 def _allowed(situation: Situation) -> list[ToolSpec]:
@@ -121,7 +137,9 @@ def _allowed(situation: Situation) -> list[ToolSpec]:
 
 
 def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
-    if situation.mood == "question":
+    text = fold(situation.topic)
+    # A weak model would act without weighing the condition.
+    if situation.mood == "question" or _CONDITION.search(text) or (situation.mood != "order" and _HEDGE.search(text)):
         return []
     writes = situation.ranked([spec for spec in situation.tools if spec not in situation.reads])
     words, relevance = words_of(situation.topic), situation.relevance
@@ -134,6 +152,8 @@ def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
         does = families_of(spec.name) or families_of(" ".join(spec.description.split()[:1]))
         named = bool(does & verbs or stems(" ".join(words_of(spec.name)[:1])) & stems(situation.topic))
         fits = relevance[spec.name] >= max(best_read, relevance[writes[0].name]) - 0.08 and relevance[spec.name] > 0.25
+        # "Permit 12 ends soon" starts like an order, but with what the tool acts on.
+        fits = fits and not stems(" ".join(words[:1])) & stems(" ".join(spec.schema["properties"]))
         if does & _GRAVE:
             fits = fits and not verbs and relevance[spec.name] > max(best_read + 0.1, 0.55)
         if (named and relevance[spec.name] >= relevance[writes[0].name] - 0.25) or (fits and not verbs & {"delete"}):
