@@ -192,5 +192,5 @@ def test_a_formula_that_the_model_passes_over_goes_to_the_calculator(monkeypatch
 
 def test_an_order_with_a_condition_is_not_carried_out_blindly(harbour):
     run = harbour(proposes("water_depth", dock=4), "The water is 7.5 metres deep.")
-    assert run.say("If the water depth at dock 4 is low, cancel permit P-12.").endswith("No action was taken.")
-    assert "cancel_permit" not in json.dumps(run.requests[0]["format"])
+    assert run.say("If the water depth at dock 4 is low, book a heavy crane.").endswith("No action was taken.")
+    assert "book_crane" not in json.dumps(run.requests[0]["format"])
