@@ -148,9 +148,9 @@ def test_a_follow_up_is_the_previous_request_about_something_else(harbour):
 
 
 def test_an_excuse_is_asked_again_with_no_tools_and_never_streamed(harbour):
-    run = harbour("Sorry, I have no tool for that. Ask me about boats.", "A tide is the rise and fall of the sea.")
-    chunks = run.agent.stream({"messages": "What is a tide?"}, THREAD, stream_mode="messages")
-    assert "".join(chunk.text for chunk, _ in chunks) == "A tide is the rise and fall of the sea."
+    run = harbour("Sorry, I have no tool for that. Ask me about boats.", "Good to know.")
+    chunks = run.agent.stream({"messages": "I love the sea."}, THREAD, stream_mode="messages")
+    assert "".join(chunk.text for chunk, _ in chunks) == "Good to know."
     assert [message["role"] for message in run.requests[1]["messages"]] == ["user"]
 
 

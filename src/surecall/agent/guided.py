@@ -13,7 +13,7 @@ from surecall.calls import ToolSpec
 from surecall.guard.draft import Ask
 from surecall.guard.evidence import Evidence, Step
 from surecall.guard.replies import writes_french
-from surecall.guide import intent, parameters, wording
+from surecall.guide import intent, linking, parameters, wording
 from surecall.guide.mentions import stems
 from surecall.guide.situation import Situation
 from surecall.memory import notes, window
@@ -49,7 +49,7 @@ def _for_calls(situation: Situation, tools: Sequence[ToolSpec], listed: Sequence
     if unlisted := [spec for spec in tools if spec not in listed]:
         text += prompts.MORE_TOOLS.format(tools=_listing(unlisted))
     stands_alone = situation.found or (situation.mentions and not intent.refers_back(situation))
-    call = schemas.one_call(tools)
+    call = schemas.one_call([linking.held_to_results(spec, situation) for spec in tools])
     shared = {"$defs": call.pop("$defs")} if "$defs" in call else {}
     return Request(
         [HumanMessage(text)] if stands_alone else _with_memory(situation, text, spare),
@@ -63,8 +63,7 @@ def _for_words(situation: Situation, ask: Ask, spare: int) -> Request:
     if ask["mode"] == "report":
         text = prompts.REPORT[french].format(request=situation.request, facts=_facts(situation.known, spare))
         return Request([HumanMessage(text)], max_tokens=ANSWER_TOKENS, stop=["\n\n"])
-    text = situation.evidence.question
-    text = prompts.CHAT[french].format(request=text) if ask["mode"] == "chat" else text
+    text = prompts.CHAT[french].format(request=situation.evidence.question)
     return Request(_with_memory(situation, text, spare), max_tokens=CHAT_TOKENS)
 
 

@@ -14,7 +14,7 @@ CLEAR_LEAD = 0.08  # by which one field must be closer to the question than the 
 
 
 def fault_in(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
-    if any("_" in spec.name and spec.name in answer for spec in situation.tools):
+    if any("_" in spec.name and spec.name.lower() in answer.lower() for spec in situation.tools):
         return "The answer talks of the tools."
     if invented := _invented(answer, steps, situation):
         return f'"{invented}" is in no result.'

@@ -13,19 +13,16 @@ from surecall.guard.figures import numbers_in
 from surecall.guard.value_kinds import Leaf, leaves
 from surecall.guard.words import any_of, contains, fold, words_of
 from surecall.guide import parameters
-from surecall.guide.mentions import mentions_in, stems, without
+from surecall.guide.mentions import WEEKDAYS, mentions_in, stems, without
 from surecall.guide.mood import FUNCTION_WORDS
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
 
 _DAYS = {"apres-demain": 2, "day after tomorrow": 2, "tomorrow": 1, "demain": 1, "yesterday": -1, "hier": -1}
 _DAYS |= dict.fromkeys(("today", "tonight", "aujourd'hui", "ce soir"), 0)
-_WEEKDAYS = str.split(
-    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
-)
 _CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
 _SOMETHING_NEW = any_of("an?|another|new|une?|autre|nouve\\w+")
-_SAME_WORD = 0.6  # closeness
+_SAME_WORD, _APART = 0.65, 0.145  # closeness
 _LONGEST = 20_000  # characters searched in a text
 _UNGROUNDED: Any = object()
 
@@ -155,8 +152,10 @@ class _Tracer:
             return options[spelled[0]]
         own = stems(f"{self.spec.name} {leaf.key}")
         words = [w for w in re.findall(r"\w+", topic.lower()) if fold(w) not in FUNCTION_WORDS and not stems(w) & own]
-        scores = [max(row, default=0) for row in self.situation.closeness([mine, *options], words)]
-        return leaf.value if stems(mine) & stems(topic) or scores[0] >= max(*scores, _SAME_WORD) else _UNGROUNDED
+        # Any two short words of one language are fairly close, so a word must also tell the options apart.
+        rows = self.situation.closeness(words, [mine, *(option for option in options if option != mine)])
+        translated = any(score >= _SAME_WORD and score - max(others, default=0) >= _APART for score, *others in rows)
+        return leaf.value if translated or stems(mine) & stems(topic) else _UNGROUNDED
 
     def _date(self, value: str) -> Any:
         """A weak model cannot count days, so the calendar does."""
@@ -164,7 +163,7 @@ class _Tracer:
             return value
         text, today = fold(self.situation.request), self.situation.today
         ahead = [days for word, days in _DAYS.items() if contains(text, word)]
-        ahead += [(at - today.weekday() - 1) % 7 + 1 for at, day in enumerate(_WEEKDAYS) if re.search(day, text)]
+        ahead += [(at - today.weekday() - 1) % 7 + 1 for at, day in enumerate(WEEKDAYS) if re.search(day, text)]
         return f"{today + timedelta(ahead[0])}{value[10:]}" if ahead else _UNGROUNDED
 
 

@@ -75,8 +75,12 @@ def _is_general(situation: Situation) -> bool:
 
 
 def chat(situation: Situation) -> Ask:
-    """A short list of tools stays in the prompt, so that the server's cache survives small talk."""
-    return Ask(mode="chat" if len(situation.tools) <= MOST_LISTED else "answer", tools=[])
+    """A short list of tools stays in the prompt, so that the server's cache survives small talk.
+
+    A real question is worth losing the cache: tools in sight make a weak model's answer worse.
+    """
+    is_slight = _is_news(situation) or _is_small_talk(situation)
+    return Ask(mode="chat" if is_slight and len(situation.tools) <= MOST_LISTED else "answer", tools=[])
 
 
 def orders_a_change(situation: Situation) -> bool:
@@ -84,6 +88,10 @@ def orders_a_change(situation: Situation) -> bool:
     only_reads = all(step.writes is False for step in situation.evidence.steps)
     can_write = any(spec.writes for spec in situation.tools)
     return only_reads and can_write and situation.mood == "order" and bool(requested(situation.evidence))
+
+
+def is_about(spec: ToolSpec, situation: Situation) -> bool:
+    return situation.relevance[spec.name] >= CLEARLY_ON_TOPIC or bool(stems(situation.topic) & stems(summary(spec)))
 
 
 def shares_words(situation: Situation) -> bool:

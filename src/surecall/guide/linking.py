@@ -1,6 +1,7 @@
 """Which value of a result is the next call's argument, when their names leave one reading."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from surecall.calls import ToolSpec
@@ -9,8 +10,8 @@ from surecall.guard.value_kinds import Leaf
 from surecall.guard.words import words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import stems
-from surecall.guide.results import Field, fields_of
-from surecall.guide.situation import required
+from surecall.guide.results import Field, came_to_nothing, fields_of
+from surecall.guide.situation import Situation, required
 
 
 def completed(spec: ToolSpec, given: dict[str, Any], steps: Sequence[Step]) -> dict[str, Any] | None:
@@ -25,6 +26,18 @@ def feeds(spec: ToolSpec, steps: Sequence[Step]) -> bool:
     """Whether any value of the results could be an argument of this tool."""
     slots = parameters.lacking(spec, {})
     return any(can_hold(slot, field.value) for step in steps for field in fields_of(step) for slot in slots)
+
+
+def held_to_results(spec: ToolSpec, situation: Situation) -> ToolSpec:
+    """Once a tool has failed on the user's own words, its one text argument can only be a value that was found."""
+    slots = parameters.lacking(spec, {})
+    failed = any(step.name == spec.name and came_to_nothing(step) for step in situation.evidence.steps)
+    if not failed or len(slots) != 1 or parameters.is_prose(slots[0]) or parameters.is_formula(slots[0]):
+        return spec
+    found = (field.value for step in situation.found for field in fields_of(step))
+    if not (values := [value for value in found if isinstance(value, str) and can_hold(slots[0], value)]):
+        return spec
+    return replace(spec, schema=spec.schema | {"properties": {slots[0].key: {"enum": values}}})
 
 
 def candidates(spec: ToolSpec, name: str, steps: Sequence[Step]) -> list[Any]:

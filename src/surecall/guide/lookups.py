@@ -1,21 +1,15 @@
 """Which read is likely to know something that the user named, when the model's first choice did not."""
 
-import re
 from collections.abc import Sequence
 
 from surecall.calls import Call, ToolSpec
 from surecall.guard.value_kinds import Leaf
-from surecall.guard.words import fold
 from surecall.guide import intent, linking, parameters
 from surecall.guide.mentions import stems
 from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation, required, summary
 
-PROMISING = 0.45
-# A thing named by way of another, as in "the shop that sells it".
-_INDIRECT = re.compile(
-    r"\w (?:that|where|which|whose|who|qui|que|dont|ou)\b|\w qu'|\w's |\b(?:his|her|its|son|sa|ses)\b"
-)
+PROMISING = 0.25
 
 
 def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situation) -> list[ToolSpec]:
@@ -34,12 +28,11 @@ def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situat
         and all(step.name != spec.name for step in failed)
         and not ({*required(spec)} & {leaf.key for leaf in refused} and situation.relevance[spec.name] < best)
     }
-    # A call that waits for an identifier has no other way forward than a lookup.
-    indirect = _INDIRECT.search(fold(situation.request))
-    named_instead = any(parameters.is_identifier(leaf) for leaf in refused) and not any(
-        map(str.isdigit, "".join(values))
-    )
-    least = 0 if named_instead or any(map(parameters.is_identifier, lacks)) else PROMISING - 0.15 * bool(indirect)
+    # A call that lacks a value, or was given a name for an identifier, has no other way forward than a lookup.
+    named_instead = any(map(parameters.is_identifier, refused)) and not any(map(str.isdigit, "".join(values)))
+    on_topic = any(situation.relevance[call["name"]] >= intent.ON_TOPIC for call in waiting)
+    stuck = named_instead or (values and on_topic) or any(map(parameters.is_identifier, lacks))
+    least = -1 if stuck else PROMISING + 0.2 * (not failed)
     called = [*(call["name"] for call in waiting), *(step.name for step in situation.evidence.steps)]
     other_words = stems(situation.topic) - stems(" ".join(summary(tools[name]) for name in called))
     worthwhile = (spec for spec in promise if promise[spec] >= least or other_words & stems(spec.name))
@@ -53,6 +46,8 @@ def _takes(spec: ToolSpec, values: Sequence[str]) -> bool:
 
 
 def _suits(slot: Leaf, value: str) -> bool:
+    if not any(map(str.isalpha, value)) and not (parameters.is_number(slot) or parameters.is_identifier(slot)):
+        return False
     return linking.can_hold(slot, value) and (any(map(str.isdigit, value)) or not parameters.is_identifier(slot))
 
 

@@ -11,7 +11,7 @@ _CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w&-]*"
 _MENTION = re.compile(
     r"""(?P<quoted>"[^"\n]{1,200}"|«[^»\n]{1,200}»|“[^”\n]{1,200}”)"""
     r"|(?P<code>[\w.+-]{1,64}@[\w.-]*\w|https?://\S*[\w/]|\b(?=[\w-]{0,30}\d)[^\W\d][\w-]*\w"
-    r"|\b[A-Z]{2,4} \d{2,}\b|\b\d[\w-]*-[^\W\d][\w-]*|\b[\w-]+\.[a-z]{2,4}\b)"
+    r"|\b[A-Z]{2,4} \d{2,}\b|\b\d+[A-Z]\d*\b|\b\d[\w-]*-[^\W\d][\w-]*|\b[\w-]+\.[a-z]{2,4}\b)"
     r"|(?P<formula>\(?\d[\d.,]*(?:\)?(?: ?[×*÷^+] ?| [x/-] )\(?\d(?:[\d.,]*\d)?\)?)+)"
     r"|(?P<number>\d+(?:[.,:h/-]\d+| \d\d\b| \d{3}\b)*)"
     rf"|(?P<name>\b{_CAPITAL}(?: (?:(?:de|du|des|la|of|van|von) )?(?![\w-]*\d){_CAPITAL})*)"
@@ -25,6 +25,9 @@ _COMMON_VERBS = vocabulary(
     "get find search list read look lookup give tell show take make need want like know use let see go come say "
     "name number current new one first obtenir trouver chercher donner donne dis dites peux nom numero"
 )
+WEEKDAYS = str.split(
+    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
+)
 # A question names a measure by its adjective or verb, and a tool by its noun.
 _MEASURES = {
     word: group.split()[0]
@@ -35,6 +38,7 @@ _MEASURES = {
         "weigh weight weighs heavy poids pese",
         "tempe temperature temp warm hot cold chaud froid",
         "time heure",
+        *(days.replace("|", " ") for days in WEEKDAYS),
         "hour hours heures",
         "size big large taille surface",
     )

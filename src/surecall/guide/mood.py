@@ -25,7 +25,7 @@ _FILLER = re.compile(
     r"|et|puis|ensuite|aussi|alors|donc|bon|oui|mais|bonjour|salut|maintenant|finalement)\b)*"
 )
 _POLITE = re.compile(
-    r"(?:(?:can|could|would|will) (?:you|we)(?: please| mind)?|please|let'?s"
+    r"(?:(?:can|could|would|will) (?:you|we)(?: please| mind)?|please|you can|let'?s"
     r"|(?:i|we) (?:want|need|have|'?d like|would like)(?: you)? to|i'd like(?: you)? to|(?:peux|pourrais|veux)[ -]tu"
     r"|(?:pouvez|pourriez)[ -]vous|(?:est-ce que )?"
     r"(?:tu|vous|on) (?:peux|peut|pourrais|pouvez|pourriez)|il (?:faut|faudrait|faudra)(?: que tu)?|merci de?|veuillez"

@@ -187,7 +187,7 @@ class Planner:
             # Another read is a stepping stone. It comes first if it says that it gives what the goal takes.
             takes = stems(" ".join(required(goal)))
             announced = {spec: args for spec, args in linked.items() if takes & stems(spec.description)}
-            if not announced and linking.feeds(goal, known) and self._once(f"fill {goal.name}"):
+            if not announced and linking.feeds(goal, known) and self._once(f"fill {goal.name} {len(known)}"):
                 return self._ask_to_fill(goal, "on the results")
             linked = announced or linked
         return any(
@@ -199,7 +199,7 @@ class Planner:
         situation, verdict = self.situation, self.verdict
         best = situation.reads[0].name if situation.reads else None
         has_results = bool(self.steps) or any(step.name == best for step in situation.known)
-        on_topic = [c for c in self.plan["waiting"] if situation.relevance[c["name"]] >= intent.CLEARLY_ON_TOPIC]
+        on_topic = [call for call in self.plan["waiting"] if intent.is_about(self._spec(call), situation)]
         if waiting := self._waiting_writes() or ([] if has_results else on_topic):
             verdict.text, verdict.stop = wording.ask_for(waiting[0], situation), "asked"
         elif any(step.writes for step in self.steps) or (self.steps and not situation.found):
