@@ -194,3 +194,10 @@ def test_an_order_with_a_condition_is_not_carried_out_blindly(harbour):
     run = harbour(proposes("water_depth", dock=4), "The water is 7.5 metres deep.")
     assert run.say("If the water depth at dock 4 is low, book a heavy crane.").endswith("No action was taken.")
     assert "book_crane" not in json.dumps(run.requests[0]["format"])
+
+
+def test_a_further_write_needs_a_value_of_its_own(harbour):
+    arguments = [{"permit_id": "P-12", "refund": 20}, {"permit_id": "P-12"}, {"permit_id": "P-31"}]
+    run = harbour(json.dumps([{"name": "cancel_permit", "arguments": given} for given in arguments]))
+    run.say("Cancel P-12 with a refund of 20, and P-31.")
+    assert run.runs == [("cancel_permit", "P-12", 20), ("cancel_permit", "P-31", 0)]

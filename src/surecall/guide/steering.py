@@ -2,6 +2,7 @@
 
 import copy
 import re
+from typing import Any
 
 from surecall.calls import Call, RawCall
 from surecall.guard import answers, arguments, names, replies, vetting, words
@@ -47,11 +48,22 @@ def _grounded_calls(draft: Draft, planner: Planner) -> list[RawCall]:
         grounded = grounding.ground(tools[name], proposed.values, situation)
         for change in grounded.changes:
             verdict.note("provenance", "refused" if grounded.missing else "repaired", f"{name}: {change}")
-        if not grounded.missing:
+        if tools[name].writes and _is_padding(name, grounded.args, ready, situation):
+            verdict.note("intent", "refused", f"{name}: nothing in the request calls for this further write.")
+        elif not grounded.missing:
             ready.append(RawCall(name=name, arguments=grounded.args))
         elif not planner.plan["tried"] and (grounded.args or all(call["name"] != name for call in ready)):
             planner.plan["waiting"].append(Call(name=name, args=grounded.args, id=""))
     return ready
+
+
+def _is_padding(name: str, args: dict[str, Any], ready: list[RawCall], situation: Situation) -> bool:
+    """A further write needs a value of its own, or else its own tool and a part of the request for it."""
+    earlier = [call for call in ready if situation.evidence.tools[call["name"]].writes]
+    used = [value for call in earlier for value in call["arguments"].values()]
+    if not earlier or any(value not in used for value in args.values()):
+        return False
+    return any(call["name"] == name for call in earlier) or len(intent.clauses(situation)) <= len(earlier)
 
 
 def is_excuse(text: str) -> bool:
