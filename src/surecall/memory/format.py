@@ -1,6 +1,9 @@
 """The stored format: its version, and how values become bytes."""
 
 import dataclasses
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import ormsgpack
@@ -72,7 +75,8 @@ class Serializer(JsonPlusSerializer):
         kind, payload = data
         try:
             if kind == _COMPRESSED:
-                return self._unpack(zstandard.decompress(payload))
+                with _collector_paused():
+                    return self._unpack(zstandard.decompress(payload))
             if kind == "msgpack":
                 return self._unpack(payload)
             if kind in ("null", "bytes", "bytearray"):
@@ -105,3 +109,15 @@ class Serializer(JsonPlusSerializer):
                 )
                 return message
         return self._unpack_ext_hook(code, payload)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long thread is many thousands of new objects, none of them garbage, which the collector would keep scanning."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
