@@ -39,7 +39,8 @@ def steer(
 
 def _grounded_calls(draft: Draft, planner: Planner) -> list[RawCall]:
     """The proposed calls that can run as they are. One that lacks a value waits for it."""
-    situation, verdict, ready = planner.situation, planner.verdict, []
+    situation, verdict = planner.situation, planner.verdict
+    ready: list[RawCall] = []
     tools = {name: situation.evidence.tools[name] for name in draft["ask"]["tools"]}
     for raw in read(draft["text"], situation.evidence).calls:
         if (name := names.resolve_name(raw["name"], tools)) is None:
