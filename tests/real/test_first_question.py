@@ -16,7 +16,7 @@ def check_the_answer(ask):
     answer = ask(QUESTION)["answer"]
     minutes = range((datetime.now(TOKYO) - started) // timedelta(minutes=1) + 1)
     true_times = {(at.hour, at.minute) for at in (started + timedelta(minutes=n) for n in minutes)}
-    told = re.findall(r"\b(\d\d?)\s?(?::|h|heures?)\s?(\d\d?)\b", answer)
+    told = re.findall(r"\b(\d\d?)\s?(?::|h|heures?)(?: et)?\s?(\d\d?)\b", answer)
     assert true_times & {(int(hour), int(minute)) for hour, minute in told}
     assert re.search(r"\b3\s?978\b", answer)
     assert re.search(r"\b(est|et|font|fait|heure|résultat|trouvé)\b", answer, re.IGNORECASE)
