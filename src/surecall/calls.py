@@ -36,6 +36,11 @@ class Call(TypedDict):
     id: str
 
 
+def summary(spec: ToolSpec) -> str:
+    """A tool in plain words, to compare with a request."""
+    return f"{spec.name.replace('_', ' ')}: {spec.description}"
+
+
 def show_call(name: str, args: Mapping[str, Any], longest: int = 200) -> str:
     """`name(a=1, b="x")`, shortened."""
     shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False, default=str)}" for key, value in args.items())

@@ -12,7 +12,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from surecall import prompts
 from surecall.agent.setup import Setup
 from surecall.agent.state import Turn
-from surecall.calls import Schema, ToolSpec
+from surecall.calls import Schema, ToolSpec, summary
 from surecall.guard.draft import Plan
 from surecall.guard.evidence import Evidence
 from surecall.memory import window
@@ -96,7 +96,7 @@ class Composer:
             return tools
         # The choice rests on the user's words alone, so that it stays the same through a turn.
         wish = " ".join([self.evidence.question, *self.evidence.earlier_questions[-1:]])[:2000]
-        [row] = relevance.closeness([wish], [f"{spec.name.replace('_', ' ')}: {spec.description}" for spec in tools])
+        [row] = relevance.closeness([wish], [summary(spec) for spec in tools])
         scores = dict(zip(names, row, strict=True))
         chosen: set[str] = set()
         for spec in sorted(tools, key=lambda spec: -scores[spec.name])[:most]:

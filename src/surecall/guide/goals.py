@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Sequence
 
-from surecall.calls import ToolSpec
+from surecall.calls import ToolSpec, summary
 from surecall.guard.evidence import Step
 from surecall.guide import intent, linking
 from surecall.guide.mentions import stems
 from surecall.guide.results import fields_of
-from surecall.guide.situation import Situation, summary
+from surecall.guide.situation import Situation
 
 WORTH_A_CALL = 0.24
 SIGN = 0.12  # the weight of each further sign for or against a tool

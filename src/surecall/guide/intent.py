@@ -2,13 +2,13 @@
 
 import re
 
-from surecall.calls import ToolSpec
+from surecall.calls import ToolSpec, summary
 from surecall.guard.actions import ASKED, families_of, requested
 from surecall.guard.draft import Ask
 from surecall.guard.words import any_of, fold, words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import stems
-from surecall.guide.situation import REFERS_BACK, Situation, required, summary
+from surecall.guide.situation import REFERS_BACK, Situation, required
 
 MOST_LISTED, SHORTLIST, MOST_CALLS = 8, 4, 8
 NEAR_THE_BEST = 0.18
@@ -100,11 +100,11 @@ def shares_words(situation: Situation) -> bool:
 
 def offered(situation: Situation) -> list[ToolSpec]:
     """The tools among which the model may choose first: those near the best for the request, or for a part of it."""
-    allowed, chosen = _allowed(situation), set()
+    allowed, chosen = _allowed(situation), {calculator(situation)}
     for scores in [situation.relevance, *map(situation.relevance_to, clauses(situation))]:
         ranked = sorted(allowed, key=lambda spec: -scores[spec.name])[:SHORTLIST]
         chosen |= {spec for spec in ranked if scores[spec.name] > scores[ranked[0].name] - NEAR_THE_BEST}
-    return [spec for spec in allowed if spec in chosen or spec is calculator(situation)]
+    return [spec for spec in allowed if spec in chosen]
 
 
 def calculator(situation: Situation) -> ToolSpec | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from surecall.calls import Call, ToolSpec
+from surecall.calls import Call, ToolSpec, summary
 from surecall.guard.value_kinds import Leaf
 from surecall.guide import intent, linking, parameters
 from surecall.guide.mentions import stems
 from surecall.guide.results import came_to_nothing
-from surecall.guide.situation import Situation, required, summary
+from surecall.guide.situation import Situation, required
 
 PROMISING = 0.25
 

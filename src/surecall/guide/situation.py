@@ -9,9 +9,9 @@ from typing import Any
 
 from langchain_core.messages import AIMessage, HumanMessage
 
-from surecall.calls import ToolSpec
+from surecall.calls import ToolSpec, summary
 from surecall.guard import replies
-from surecall.guard.actions import families_of
+from surecall.guard.actions import may_write
 from surecall.guard.evidence import Evidence, Step
 from surecall.guard.words import any_of, fold
 from surecall.guide.mentions import Mention, mentions_in, stems, without
@@ -87,8 +87,7 @@ class Situation:
     @cached_property
     def reads(self) -> list[ToolSpec]:
         """The tools that may be called unasked, the most relevant first."""
-        safe = [t for t in self.tools if t.writes is False or (t.writes is None and families_of(t.name) == {"read"})]
-        return self.ranked(safe)
+        return self.ranked([spec for spec in self.tools if not may_write(spec.name, spec.writes)])
 
     @cached_property
     def found(self) -> list[Step]:
@@ -120,10 +119,6 @@ class Situation:
 
     def close(self, one: str, other: str) -> float:
         return self.closeness([one], [other])[0][0]
-
-
-def summary(spec: ToolSpec) -> str:
-    return f"{spec.name.replace('_', ' ')}: {spec.description}"
 
 
 def parameter_text(name: str, schema: Any) -> str:
