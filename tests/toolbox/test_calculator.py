@@ -26,6 +26,12 @@ from surecall.toolbox import calculate
         ("max(1,5; 1,25)", "1.5"),
         ("1.0001 ^ 3650", "1.44048772076"),
         ("sin(pi)", "0"),
+        ("tan(pi / 4)", "1"),
+        ("floor(log(1000))", "3"),
+        ("floor(1000 ^ (1/3))", "10"),
+        ("ceil(log(125, 5))", "3"),
+        ("factorial(log(1000))", "6"),
+        ("floor(sqrt(999999999999))", "999999"),
     ],
 )
 def test_results(expression, expected):
@@ -42,6 +48,7 @@ def test_results(expression, expected):
         ("round(1, 10^9)", "too large"),
         ("1 / 0", "zero"),
         ("sqrt(-4)", "no real result"),
+        ("tan(radians(90))", "no real result"),
         ("(-8) ^ 0.5", "no real result"),
         ("1,234 + 1", "Write 1234 or 1.234"),
         ("round(2,5)", "ambiguous"),

@@ -95,6 +95,8 @@ def _value(node: ast.expr, source: str) -> Number:
             raise SyntaxError
     if _digits(result) > MAX_DIGITS:
         raise OverflowError
+    if isinstance(result, float) and math.isclose(result, round(result), rel_tol=1e-14):
+        return float(round(result))  # log(1000) is 3: a float a hair under it would floor to 2
     return result
 
 
@@ -149,6 +151,12 @@ def _factorial(number: Number) -> Fraction:
     return Fraction(math.factorial(int(number)))
 
 
+def _tangent(radians: Number) -> float:
+    if not round(math.cos(radians), 14):  # a right angle, which no float hits exactly
+        raise ValueError
+    return math.tan(radians)
+
+
 def _of_angle(function: Callable[[Number], float]) -> Callable[[Number], float]:
     return lambda radians: round(function(radians), 15) + 0.0  # so that sin(pi) is 0
 
@@ -163,9 +171,8 @@ def _shown(number: Number) -> str:
         decimal = Context(prec=SHOWN_DIGITS).normalize(Decimal(number + 0.0))
     elif context.flags[Inexact]:
         decimal = Context(prec=max(SHOWN_DIGITS, decimal.adjusted() + 3)).normalize(decimal)
-    return format(
-        decimal, "f" if -10 < decimal.adjusted() < (SHOWN_DIGITS if isinstance(number, float) else 38) else "e"
-    )
+    most_whole_digits = SHOWN_DIGITS if isinstance(number, float) else 38
+    return format(decimal, "f" if -10 < decimal.adjusted() < most_whole_digits else "e")
 
 
 _OPERATORS: dict[type[ast.operator], Callable[[Number, Number], Number]] = {
@@ -194,6 +201,6 @@ _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "log10": math.log10,
     "sin": _of_angle(math.sin),
     "cos": _of_angle(math.cos),
-    "tan": _of_angle(math.tan),
+    "tan": _of_angle(_tangent),
     "radians": math.radians,
 }
