@@ -24,7 +24,7 @@ _NAMED = r"(?:api[-_ ]?key|(?:access|private|secret)[-_]?key|token|secret|pass(?
 _VALUE = r"""(?:"[^"\n]{1,500}"|'[^'\n]{1,500}'|[^\s"'&,;)}\]]+)"""
 # In each pattern, group 1 stays and the rest is hidden.
 _SHAPES = [
-    re.compile(r"()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?"),
+    re.compile(r"(?s)()-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z ]{0,40}-----|\Z)"),
     _URL_PASSWORD,
     re.compile(r"""(?i)(authorization["']?\s{0,3}[:=]\s{0,3}(?:b?["'])?(?:(?:bearer|basic|token) )?)[^\s"']+"""),
     re.compile(r"(?i)(\bbearer\s{1,3})(?![a-z]{1,15}[.,]?(?:\s|$))[\w.~+/=-]{6,}"),

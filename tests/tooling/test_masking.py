@@ -19,6 +19,9 @@ from surecall.masking import mask, mask_known, remember
         ("X-Api-Key: 12ab34", "X-Api-Key: ***"),
         ("bad key sk-proj-" + "a1" * 12, "bad key ***"),
         ("-----BEGIN RSA PRIVATE KEY-----\nMIIB\n-----END RSA PRIVATE KEY-----", "***"),
+        ("-----BEGIN EC PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\nMIIB\n-----END EC PRIVATE KEY----- no", "*** no"),
+        ("-----BEGIN PGP PRIVATE KEY BLOCK-----\n\nlQOY\n-----END PGP PRIVATE KEY BLOCK-----", "***"),
+        ("cut short: -----BEGIN PRIVATE KEY-----\nMI-IB", "cut short: ***"),
     ],
 )
 def test_shapes_are_hidden(text, masked):
