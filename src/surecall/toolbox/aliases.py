@@ -1,10 +1,6 @@
 """Everyday names that the place data lacks. Keys are folded: no case, accents or punctuation."""
 
-
-def by_spelling(table: dict[str, str]) -> dict[str, str]:
-    """Turn {meaning: "one spelling, another"} into {spelling: meaning}."""
-    return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split(", ")}
-
+from surecall.toolbox.spelling import by_spelling
 
 COUNTRY_NICKNAMES = by_spelling(
     {

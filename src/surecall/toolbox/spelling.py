@@ -20,6 +20,11 @@ def fold(text: str) -> str:
     return text if text.isalnum() else " ".join(_WORD.findall(text))
 
 
+def by_spelling(table: dict[str, str]) -> dict[str, str]:
+    """Turn {meaning: "one spelling, another"} into {spelling: meaning}."""
+    return {spelling: meaning for meaning, spellings in table.items() for spelling in spellings.split(", ")}
+
+
 def short(text: str, what: str, limit: int = MAX_NAME_LENGTH) -> str:
     """The text without its outer spaces, if it is neither empty nor too long."""
     text = text.strip()

@@ -8,8 +8,7 @@ from functools import cache
 from typing import Any
 
 from surecall import tool
-from surecall.toolbox.aliases import by_spelling
-from surecall.toolbox.spelling import fold, plain_numbers, short
+from surecall.toolbox.spelling import by_spelling, fold, plain_numbers, short
 
 SHOWN_DIGITS = 6
 

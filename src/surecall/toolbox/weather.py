@@ -5,10 +5,9 @@ from datetime import date
 from typing import Any, Literal
 
 from surecall import tool
-from surecall.toolbox.aliases import by_spelling
 from surecall.toolbox.clock import WEEKDAYS
 from surecall.toolbox.geocoding import locate
-from surecall.toolbox.spelling import fold
+from surecall.toolbox.spelling import by_spelling, fold
 from surecall.toolbox.web import Service
 
 OPEN_METEO = Service("Open-Meteo", "https://api.open-meteo.com", "SURECALL_OPEN_METEO_URL")
@@ -76,10 +75,11 @@ def get_weather(place: str, day: str = "now", unit: Literal["celsius", "fahrenhe
         dates = [date.fromisoformat(text) for text in reply["daily"]["time"]]
         rows = {when: {name: reply["daily"][name][n] for name in _DAILY} for n, when in enumerate(dates)}
         today = dates[0]  # at the place, which may differ from ours
+    wanted = _days_ahead(day, today)
     days = [
         {"date": f"{WEEKDAYS[when.weekday()]} {when}", **_described(rows[when], _DAILY, unit)}
         for when in dates
-        if (when - today).days in _days_ahead(day, today)
+        if (when - today).days in wanted
     ]
     if not days:
         raise ValueError(f"No forecast for {day!r}. Use now, tomorrow, a weekday, week, or {today} to {dates[-1]}.")
