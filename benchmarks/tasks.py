@@ -17,13 +17,13 @@ import httpx
 from benchmarks.peers import PEERS
 from benchmarks.recorder import Exchange, Recorder, ollama_url
 from surecall import Model, ModelError
+from surecall.calls import show_call
 from surecall.cli.text import inert, one_line
 from surecall.evals import Row, Task, load_tasks, summarize
 from surecall.evals.format import DeclaredTool
 from surecall.evals.run import graded, run_task
 from surecall.evals.tasks import BUILTIN, select
 from surecall.evals.tools import Executed, as_function
-from surecall.evals.transcript import call_text
 
 SETS = {"tuning": BUILTIN, "held-out": Path(__file__).with_name("held_out")}
 AGENTS = ("surecall", *PEERS)
@@ -60,7 +60,7 @@ def peer_attempt(name: str, url: str, model: str) -> Attempt:
                 ending = say(text)
             except Exception as error:
                 ending = error
-            lines += [f"user: {text}", *(f"call: {call_text(call.name, call.args)}" for call in log[before:])]
+            lines += [f"user: {text}", *(f"call: {show_call(call.name, call.args, None)}" for call in log[before:])]
             if isinstance(ending, Exception):
                 break
             lines.append(f"agent: {ending}")

@@ -41,10 +41,10 @@ def summary(spec: ToolSpec) -> str:
     return f"{spec.name.replace('_', ' ')}: {spec.description}"
 
 
-def show_call(name: str, args: Mapping[str, Any], longest: int = 200) -> str:
-    """`name(a=1, b="x")`, shortened."""
+def show_call(name: str, args: Mapping[str, Any], longest: int | None = 200) -> str:
+    """`name(a=1, b="x")`, its arguments shortened unless `longest` is None."""
     shown = ", ".join(f"{key}={json.dumps(value, ensure_ascii=False, default=str)}" for key, value in args.items())
-    return f"{name}({shown[:longest]}{'…' if len(shown) > longest else ''})"
+    return f"{name}({shown[:longest]}{'…' if longest and len(shown) > longest else ''})"
 
 
 def storable(text: str) -> str:

@@ -100,13 +100,12 @@ class _Watch:
         self.release.restart()
         self.write(ProgressEvent(type="progress", stage=stage, text=text))
 
-    def listen(self, reply: Reply) -> bool:
+    def listen(self, reply: Reply) -> None:
         if len(reply.thinking) > self.thought:
             self.write(ProgressEvent(type="progress", stage="thinking", text=reply.thinking[self.thought :]))
             self.thought = len(reply.thinking)
         if self.streams and self._may_show(reply.text):
             self.release.follow(reply.text)
-        return False
 
     def _may_show(self, text: str) -> bool:
         mode = self.composer.turn["ask"]["mode"]

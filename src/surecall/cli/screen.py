@@ -9,8 +9,9 @@ from typing import Any
 
 import typer
 
+from surecall.calls import show_call
 from surecall.cli.spinner import Spinner
-from surecall.cli.text import call_line, inert, one_line
+from surecall.cli.text import inert, one_line
 
 
 class Screen(logging.Handler):
@@ -65,7 +66,7 @@ class Screen(logging.Handler):
         """Show one of the `custom` stream events in report.py."""
         match event:
             case {"type": "call", "name": name, "args": args}:
-                self.note(f"→ {one_line(call_line(name, args))}", fg="cyan")
+                self.note(f"→ {one_line(show_call(name, args))}", fg="cyan")
                 self.spinner.label = inert(f"Running {name}")
             case {"type": "result", "name": name, "ok": ok, "preview": preview}:
                 outcome = f"{name}: {preview}" if ok else f"{name} failed: {preview}"

@@ -28,7 +28,3 @@ def exact(value: Any) -> str:
 def one_line(text: str, limit: int = 200) -> str:
     line = " ".join(text.split())
     return line if len(line) <= limit else f"{line[: limit - 1]}…"
-
-
-def call_line(name: str, args: dict[str, Any]) -> str:
-    return f"{name}({', '.join(f'{key}={as_json(value)}' for key, value in args.items())})"

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from surecall.calls import show_call
 from surecall.cli.approval import Decision, Waiting
 from surecall.cli.conversation import conversation
 from surecall.cli.cost import usage_line
 from surecall.cli.options import AgentOptions, Database, Json, with_options
 from surecall.cli.screen import Screen
-from surecall.cli.text import as_json, call_line, inert, one_line
+from surecall.cli.text import as_json, inert, one_line
 
 if TYPE_CHECKING:
     from surecall.cli.stored import StoredThreads
@@ -48,7 +49,7 @@ def show(thread: Name, db: Database = None) -> None:
     state = _stored(db).read(thread)
     for message in state.values.get("messages", ()):
         speaker = {"human": "user", "ai": "assistant", "tool": f"tool {message.name}"}.get(message.type, message.type)
-        calls = [f"→ {call_line(call['name'], call['args'])}" for call in getattr(message, "tool_calls", ())]
+        calls = [f"→ {show_call(call['name'], call['args'], None)}" for call in getattr(message, "tool_calls", ())]
         body = inert("\n".join(filter(None, [message.text, *calls])))
         print(f"{inert(speaker)}:\n{indent(body, '  ')}")
     if waiting := Waiting.among(state.interrupts):

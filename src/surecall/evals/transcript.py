@@ -1,15 +1,10 @@
 """A conversation as lines of text."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 
-
-def call_text(name: str, args: Mapping[str, Any]) -> str:
-    arguments = (f"{key}={json.dumps(value, ensure_ascii=False, default=str)}" for key, value in args.items())
-    return f"{name}({', '.join(arguments)})"
+from surecall.calls import show_call
 
 
 def message_lines(messages: Iterable[BaseMessage]) -> Iterator[str]:
@@ -21,4 +16,4 @@ def message_lines(messages: Iterable[BaseMessage]) -> Iterator[str]:
         elif isinstance(message, AIMessage):
             if message.text:
                 yield f"agent: {message.text}"
-            yield from (f"call: {call_text(call['name'], call['args'])}" for call in message.tool_calls)
+            yield from (f"call: {show_call(call['name'], call['args'], None)}" for call in message.tool_calls)

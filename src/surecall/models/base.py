@@ -49,8 +49,7 @@ class Reply:
     echo: dict[str, Any] = field(default_factory=dict)  # message fields that the provider wants back
 
 
-# Sees the reply each time it grows, and returns True once it has read enough.
-Listener = Callable[[Reply], bool]
+Listener = Callable[[Reply], None]  # sees the reply each time it grows
 Notify = Callable[[str, str], None]  # a progress event's stage and text
 
 

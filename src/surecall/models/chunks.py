@@ -34,7 +34,7 @@ def chunk(
 
 
 async def collect(model: BaseChatModel, request: Request, listen: Listener, **options: Any) -> Reply:
-    """Stream a reply from a model that yields `chunk`s, and hang up when the listener has read enough."""
+    """Stream a reply from a model that yields `chunk`s."""
     reply = Reply()
     stream = model.astream(request.messages, UNSTREAMED, stop=list(request.stop) or None, **options)
     async with aclosing(cast(AsyncGenerator[AIMessageChunk], stream)) as pieces:
@@ -48,9 +48,7 @@ async def collect(model: BaseChatModel, request: Request, listen: Listener, **op
                 reply.input_tokens, reply.output_tokens = usage["input_tokens"], usage["output_tokens"]
             elif piece.text or "reasoning_content" in extras:
                 reply.output_tokens += 1  # stands until the server gives its own count
-            if listen(reply) and not reply.finish:
-                reply.finish = "stop"
-                break
+            listen(reply)
     if reply.thinking:
         reply.echo = {"additional_kwargs": {"reasoning_content": storable(reply.thinking)}}
     return reply
