@@ -62,6 +62,18 @@ def test_a_commands_message_is_taken_out(run):
     assert (outcome.message.content, outcome.command.update) == ("Done", {"user": "ada"})
 
 
+@pytest.mark.parametrize("wrap", [str, lambda text: [{"type": "text", "text": text}]])
+def test_a_secret_in_a_commands_other_messages_is_hidden(run, monkeypatch, wrap):
+    monkeypatch.setenv("SHOP_API_KEY", "k3y-of-the-shop")
+
+    @langchain_tool
+    def sign_in():
+        """Sign in."""
+        return Command(update={"messages": [{"role": "user", "content": wrap("Signed in with k3y-of-the-shop")}]})
+
+    assert run(sign_in).command.update["messages"][0].text == "Signed in with ***"
+
+
 def test_other_kinds_of_tool(run, said):
     class Shout(BaseTool):
         name: str = "shout"

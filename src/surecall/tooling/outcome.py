@@ -4,7 +4,7 @@ import traceback
 from dataclasses import dataclass, replace
 from typing import Any
 
-from langchain_core.messages import ToolMessage, convert_to_messages
+from langchain_core.messages import BaseMessage, ToolMessage, convert_to_messages
 from langchain_core.tools import ToolException
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.types import Command
@@ -122,9 +122,21 @@ def _split(command: Command[Any], call: Call) -> tuple[ToolMessage | None, Comma
     if not isinstance(command.update, dict):
         return None, command
     update = {key: value for key, value in command.update.items() if key != "messages"}
-    if others := [message for message in messages if message is not answer]:
+    if others := [_masked(message) for message in messages if message is not answer]:
         update["messages"] = others
     return answer, replace(command, update=update)
+
+
+def _masked(message: BaseMessage) -> BaseMessage:
+    def hidden(part: Any) -> Any:
+        if isinstance(part, str):
+            return mask_known(part)
+        return part | {"text": mask_known(part["text"])} if "text" in part else part
+
+    content = message.content
+    return message.model_copy(
+        update={"content": hidden(content) if isinstance(content, str) else [*map(hidden, content)]}
+    )
 
 
 def _merged(outputs: list[Any]) -> Command[Any]:
