@@ -9,6 +9,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -114,9 +115,9 @@ def table(rows: list[Measured]) -> str:
 
 
 def attempts(args: argparse.Namespace, url: str) -> Iterator[Attempt]:
-    model = Model(args.model)
+    model = Model(args.model, thinking=args.thinking, guided=args.guided)
     if model.provider == "ollama":
-        model = Model(args.model, url=url)
+        model = replace(model, url=url)
     for name in args.agents:
         yield surecall_attempt(name, model) if name == "surecall" else peer_attempt(name, url, model.id)
     if args.ablate:
@@ -158,6 +159,8 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("agents", nargs="*", default=AGENTS, help=f"default: {' '.join(AGENTS)}")
     parser.add_argument("--set", default="tuning", help="tuning, held-out, or a YAML file or folder")
     parser.add_argument("--model", default="ollama:smol-tools")
+    for setting in ("thinking", "guided"):
+        parser.add_argument(f"--{setting}", action=argparse.BooleanOptionalAction, help="a setting of surecall's model")
     parser.add_argument("--kind", help="take only this kind of task")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth task")
     parser.add_argument("--log", type=Path, help="append a JSON line for each task, with its transcript")

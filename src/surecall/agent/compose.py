@@ -15,6 +15,7 @@ from surecall.agent.state import Turn
 from surecall.calls import Schema, ToolSpec, summary
 from surecall.guard.draft import Plan
 from surecall.guard.evidence import Evidence
+from surecall.guard.numerals import WEEKDAYS
 from surecall.memory import window
 from surecall.memory.window import Condensed
 from surecall.models import prompted, relevance, schemas
@@ -26,8 +27,8 @@ TOOLS_SHARE = 0.5  # of the window, beyond which only the most relevant tools ar
 MOST_HINTS = 6
 RELATIVE_DATE = re.compile(
     r"\b(today|tonight|tomorrow|yesterday|ago|(next|last|this) (week|month|year)|in \w+ (day|week|month)s?"
-    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|aujourd|demain|hier|prochaine?|derni[eè]re? (semaine|mois)|ce soir"
-    r"|(cette|ce) (semaine|mois|année)|dans \w+ (jour|semaine|moi)s?|(lun|mar|mercre|jeu|vendre|same)di|dimanche)\b",
+    r"|aujourd|demain|hier|prochaine?|derni[eè]re? (semaine|mois)|ce soir"
+    rf"|(cette|ce) (semaine|mois|année)|dans \w+ (jour|semaine|moi)s?|{'|'.join(WEEKDAYS)})\b",
     re.IGNORECASE,
 )
 

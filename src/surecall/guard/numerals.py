@@ -39,6 +39,9 @@ _SCALES = {
     **{"millions": 1e6, "billion": 1e9, "milliard": 1e9, "milliards": 1e9, "trillion": 1e12},
 }
 _SUFFIXES = {**_SCALES, "k": 1e3, "m": 1e6, "b": 1e9, "bn": 1e9, "md": 1e9, "mds": 1e9, "t": 1e12}
+WEEKDAYS = str.split(
+    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
+)
 MONTHS = {
     **_numbered("january february march april may june july august september october november december", 1),
     **_numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1),

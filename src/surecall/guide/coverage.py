@@ -16,8 +16,8 @@ CLEAR_LEAD = 0.08  # by which one field must be closer to the question than the 
 def fault_in(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
     if any("_" in spec.name and spec.name.lower() in answer.lower() for spec in situation.tools):
         return "The answer talks of the tools."
-    if invented := _invented(answer, steps, situation):
-        return f'"{invented}" is in no result.'
+    if made_up := invented(answer, steps, situation):
+        return f'"{made_up}" is in no result.'
     if untold := _left_out(answer, steps, situation):
         return f"The answer left out the result of {show_call(untold[0].name, untold[0].args)}."
     return None
@@ -41,7 +41,7 @@ def _left_out(answer: str, steps: Sequence[Step], situation: Situation) -> list[
     return untold
 
 
-def _invented(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
+def invented(answer: str, steps: Sequence[Step], situation: Situation) -> str | None:
     """A name, code or number in the answer that neither the user nor a tool gave."""
     given = " ".join(
         [situation.request, situation.evidence.instructions, *(f"{s.args} {s.result[:20_000]}" for s in steps)]

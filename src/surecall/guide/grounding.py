@@ -2,27 +2,26 @@
 
 import re
 from dataclasses import dataclass, field
-from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
 from rapidfuzz import fuzz
 
 from surecall.calls import ToolSpec
+from surecall.guard.evidence import Step
 from surecall.guard.figures import numbers_in
 from surecall.guard.value_kinds import Leaf, leaves
 from surecall.guard.words import any_of, contains, fold, words_of
-from surecall.guide import parameters
-from surecall.guide.mentions import WEEKDAYS, mentions_in, stems, without
-from surecall.guide.mood import FUNCTION_WORDS
+from surecall.guide import choices, dates, linking, parameters
+from surecall.guide.mentions import mentions_in, stems, without
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
 
-_DAYS = {"apres-demain": 2, "day after tomorrow": 2, "tomorrow": 1, "demain": 1, "yesterday": -1, "hier": -1}
-_DAYS |= dict.fromkeys(("today", "tonight", "aujourd'hui", "ce soir"), 0)
 _CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
+_DENIAL = any_of(r"no|not|without|\w+n't|instead|non|pas|sans|plutot")
+_THE_SAME_THING = re.compile(r"\b(?:it|them|him|her|lui)\b|-(?:le|la|les)\b")
 _SOMETHING_NEW = any_of("an?|another|new|une?|autre|nouve\\w+")
-_SAME_WORD, _APART = 0.65, 0.145  # closeness
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)?([T ]?)(?:(\d\d?:\d\d)(:\d\d\S*|Z)?)?")
 _LONGEST = 20_000  # characters searched in a text
 _UNGROUNDED: Any = object()
 
@@ -36,7 +35,10 @@ class Grounded:
 
 def ground(spec: ToolSpec, args: dict[str, Any], situation: Situation) -> Grounded:
     result, needed = Grounded(), required(spec)
-    tracer = _Tracer(spec, situation, not spec.writes or may_look_back(args, situation), result.args)
+    if (turned := choices.in_their_roles(args, situation.request)) != args:
+        args = turned
+        result.changes.append("The source and the target were the wrong way round.")
+    tracer = _Tracer(spec, situation, not spec.writes or may_look_back(args, situation), args, result.args)
     for name in sorted(args, key=lambda name: name not in needed):
         values = [tracer.value(leaf) for leaf in leaves({name: args[name]}, spec.schema)]
         if any(value is _UNGROUNDED for value in values):
@@ -45,6 +47,11 @@ def ground(spec: ToolSpec, args: dict[str, Any], situation: Situation) -> Ground
         result.args[name] = args[name] if isinstance(args[name], list | dict) else values[0]
         if result.args[name] != args[name]:
             result.changes.append(f"{name}={args[name]!r} was read as {values[0]!r}.")
+    for leaf in parameters.every(spec):
+        is_unset = not leaf.required and result.args.get(leaf.key) in (None, leaf.schema.get("default"))
+        if is_unset and (value := tracer.overlooked(leaf)) not in (None, leaf.schema.get("default")):
+            result.args[leaf.key] = value
+            result.changes.append(f"{leaf.key}={value!r} was taken from the request.")
     result.missing = [name for name in needed if name not in result.args]
     return result
 
@@ -52,7 +59,9 @@ def ground(spec: ToolSpec, args: dict[str, Any], situation: Situation) -> Ground
 def may_look_back(args: dict[str, Any], situation: Situation) -> bool:
     """Whether a write may take values from earlier turns: not when it is about something new, or someone else."""
     used = fold(" ; ".join(map(str, args.values())))
-    return not _SOMETHING_NEW.search(fold(situation.topic)) and all(fold(name) in used for name in situation.names)
+    topic = situation.topic.lower()  # not folded, which would make an article of "à"
+    is_new = _SOMETHING_NEW.search(topic) and not _THE_SAME_THING.search(topic)
+    return not is_new and all(fold(name) in used for name in situation.names)
 
 
 @dataclass(frozen=True)
@@ -60,12 +69,20 @@ class _Tracer:
     spec: ToolSpec
     situation: Situation
     looks_back: bool
+    proposed: dict[str, Any]
     taken: dict[str, Any]  # the arguments kept so far
 
     @cached_property
     def results(self) -> list[str]:
         steps = [*self.situation.found, *(self.situation.remembered if self.looks_back else ())]
-        return [" ; ".join(str(item.value) for item in fields_of(step)) or step.result[:_LONGEST] for step in steps]
+        return [self._usable(step) for step in steps]
+
+    def _usable(self, step: Step) -> str:
+        """A result without the present value of what this write is to set."""
+        settings = {leaf.key for leaf in parameters.every(self.spec) if linking.is_the_users_to_give(leaf, self.spec)}
+        fields = fields_of(step)
+        values = " ; ".join(str(item.value) for item in fields if item.key not in settings)
+        return values if fields else step.result[:_LONGEST]
 
     @cached_property
     def sources(self) -> list[str]:
@@ -90,10 +107,19 @@ class _Tracer:
             return value
         if "enum" in leaf.schema:
             return self._choice(leaf)
-        if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d", value):
-            return self._date(value)
+        if isinstance(value, str) and (moment := _MOMENT.fullmatch(value)) and any(moment.groups()[:3:2]):
+            return self._moment(moment)
         given = self._is_given(leaf)
         return self._copy(leaf) if given is None else value if given else _UNGROUNDED
+
+    def overlooked(self, leaf: Leaf) -> Any:
+        """What the request plainly gives for an optional parameter that the model left alone, or None."""
+        if leaf.schema.get("type") == "boolean":
+            return choices.is_raised(leaf, self.spec, self.situation) or None
+        others = fold(" ; ".join(map(str, self.taken.values())))
+        named = [option for option in choices.spelled(leaf, self.situation.topic) if fold(str(option)) not in others]
+        is_denied = _DENIAL.search(fold(self.situation.topic))
+        return named[0] if len(named) == 1 and not is_denied and stems(str(named[0])) else None
 
     def _is_given(self, leaf: Leaf) -> bool | None:
         """Whether a value of the model's own making rests on the request. None for one that it should have copied."""
@@ -123,6 +149,9 @@ class _Tracer:
             return _UNGROUNDED
         named = [m.text for m in self.situation.mentions if contains(fold(m.text), fold(spelling))]
         in_result = any(contains(fold(text), fold(spelling)) for text in self.results)
+        codes = [m.text for m in self.situation.mentions if m.kind == "code" and m.text in named and "@" not in m.text]
+        if len(named) == len(codes) == 1 and spelling.isdigit() and parameters.is_identifier(leaf) and not in_result:
+            return codes[0]  # the model cut the number out of it
         if self._is_misplaced(leaf, spelling, named) or (not in_result and self._is_no_value(leaf, spelling, named)):
             return _UNGROUNDED
         return spelling if named or in_result or exact or fold(leaf.value) != fold(spelling) else leaf.value
@@ -142,29 +171,32 @@ class _Tracer:
         return bool(self.spec.writes and parameters.is_identifier(leaf) and self.situation.reads and not is_code)
 
     def _choice(self, leaf: Leaf) -> Any:
-        """An option that the user named, in any language."""
-        options = {str(option).replace("_", " "): option for option in leaf.schema["enum"]}
-        mine, topic = str(leaf.value).replace("_", " "), self.situation.topic
-        spelled = [option for option in options if contains(fold(self.situation.request), fold(option))]
-        if mine in spelled or (leaf.required and not self.spec.writes and not spelled):
-            return leaf.value
-        if len(spelled) == 1:
-            return options[spelled[0]]
-        own = stems(f"{self.spec.name} {leaf.key}")
-        words = [w for w in re.findall(r"\w+", topic.lower()) if fold(w) not in FUNCTION_WORDS and not stems(w) & own]
-        # Any two short words of one language are fairly close, so a word must also tell the options apart.
-        rows = self.situation.closeness(words, [mine, *(option for option in options if option != mine)])
-        translated = any(score >= _SAME_WORD and score - max(others, default=0) >= _APART for score, *others in rows)
-        return leaf.value if translated or stems(mine) & stems(topic) else _UNGROUNDED
+        """An option that the user named, or that the last read was about."""
+        situation = self.situation
+        others = [value for name, value in self.proposed.items() if name != leaf.parameter and value != leaf.value]
+        if (option := choices.meant(leaf, self.spec, situation, [*self.taken.values(), *others])) is not None:
+            return option
+        is_subject = any(step.args.get(leaf.key) == leaf.value for step in situation.remembered[-1:] if not step.writes)
+        may_guess = leaf.required and not self.spec.writes
+        return leaf.value if may_guess or (is_subject and self.looks_back and not situation.names) else _UNGROUNDED
 
-    def _date(self, value: str) -> Any:
-        """A weak model cannot count days, so the calendar does."""
-        if any(value[:10] in source for source in self.sources) or int(value[8:10]) in self.numbers:
-            return value
-        text, today = fold(self.situation.request), self.situation.today
-        ahead = [days for word, days in _DAYS.items() if contains(text, word)]
-        ahead += [(at - today.weekday() - 1) % 7 + 1 for at, day in enumerate(WEEKDAYS) if re.search(day, text)]
-        return f"{today + timedelta(ahead[0])}{value[10:]}" if ahead else _UNGROUNDED
+    def _moment(self, written: re.Match[str]) -> Any:
+        day, gap, time, rest = written.groups("")
+        if any(written[0] in source for source in self.sources):
+            return written[0]
+        request, today = self.situation.request, self.situation.today
+        day = day and _among(day, [str(one) for one in dates.days_in(request, today)], self.sources)
+        if not (time == "00:00" and day and not dates.times_in(request)):  # midnight stands for no time
+            time = time and _among(time.zfill(5), dates.times_in(request), self.sources)
+        return _UNGROUNDED if None in (day, time) else f"{day}{gap}{time}{rest}"
+
+
+def _among(value: str, given: list[str], sources: list[str]) -> str | None:
+    """A day or time as the request gives it. Of several, the model may have the right one but for its year."""
+    if value in given or (not given and any(value in source for source in sources)):
+        return value
+    alike = [other for other in given if other[-5:] == value[-5:]] or given
+    return alike[0] if len(alike) == 1 else None
 
 
 def _spelling(value: str, text: str, exact: bool) -> str | None:

@@ -1,23 +1,19 @@
-"""Which tools a request could be about, if any. A related topic is not a request to change something."""
+"""Which tools a request could be about, if any."""
 
 import re
 
 from surecall.calls import ToolSpec, summary
-from surecall.guard.actions import ASKED, families_of, requested
+from surecall.guard.actions import families_of, requested
 from surecall.guard.draft import Ask
 from surecall.guard.words import any_of, fold, words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import stems
+from surecall.guide.orders import GRAVE, writes_asked_for
 from surecall.guide.situation import REFERS_BACK, Situation, required
 
 MOST_LISTED, SHORTLIST, MOST_CALLS = 8, 4, 8
 NEAR_THE_BEST = 0.18
 ON_TOPIC, CLEARLY_ON_TOPIC = 0.35, 0.45
-_GRAVE = {"delete", "pay", "send"}  # never taken to be meant by another verb
-_ACTION_AS_NOUN = re.compile(
-    r"\b(?:make|do|fais|faire|faites|effectue[rz]?|lance[rz]?) (?:an?|une?) (\w+?)(?:ment|ation)\b"
-)
-_MONEY = re.compile(r"[€$£]|\b(?:euros?|dollars?|pounds|money|argent)\b")
 _FIRST_PERSON = re.compile(r"(?:^|[,.!] )(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b")
 _SMALL_TALK = (
     "Hello!",
@@ -32,24 +28,26 @@ _SMALL_TALK = (
 _DEFINITION = re.compile(
     r"\b(?:what(?: is|'s) an? |what are \w+\W*$|what does .{1,40} (?:mean|stand for)|define|in general|en general"
     r"|in (?:one|a|two|a few|simple) (?:short )?(?:sentence|word|term)|en (?:une|deux|quelques) (?:phrase|mot)"
-    r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:que|ca) (?:signifie|veut dire)|definis|comment dit-on)"
+    r"|qu'est-ce qu'une? |c'est quoi,? une? |(?:que|ca) (?:signifie|veut dire)|definis|comment (?:dit|appelle-t)-on"
+    r"|what do (?:you|we) call|how do (?:you|we) (?:say|spell))"
 )
 _EXPLANATION = re.compile(
     r"\b(?:difference|explain|why\b|how (?:do|does) (?:an? |one |\w+ work)|(?:a quoi|ca) ser(?:t|vent)|expliqu"
     r"|pourquoi|comment (?:fonctionne|marche))"
 )
-_CONDITION = re.compile(r"\b(?:if|unless|in case|si|s'ils?|sauf)\b(?! (?:you|possible|tu|vous|te|besoin|needed)\b)")
-_HEDGE = any_of(r"might|may|maybe|almost|not|never|\w+n't|hope|peut-etre|presque|pas|jamais|espere")
+_WORK_ON_WORDS = re.compile(r"(?:[\w'-]+ ){0,3}(?:translate|rephrase|proofread|tradui\w+|reformule\w*)\b")
 _ABOUT_HERE = any_of(
-    "i|we|my|our|me|us|this|these|it|its|there|now|today|tonight|current\\w*|left|still|je|j'\\w+|nous|on|mon|ma|mes"
+    "i|we|my|our|me|us|this|these|it|its|there|now|today|tonight|current\\w*|left|still|je|j'\\w+|nous|(?<!-)on|mon|ma|mes"
     "|notre|nos|moi|cette|ce|la ou|y a-t-il|maintenant|aujourd'hui|actuel\\w*|reste\\w*|encore"
 )
 
 
 def needs_no_tool(situation: Situation) -> bool:
-    """Small talk, news about the user, or a question about the world in general."""
+    """Small talk, news about the user, work on a text, or a question about the world in general."""
     if _is_news(situation):
-        return not _writes_asked_for(situation)
+        return not writes_asked_for(situation)
+    if _WORK_ON_WORDS.match(fold(situation.request)) and not shares_words(situation):
+        return True
     return _is_small_talk(situation) or (not situation.mentions and _is_general(situation))
 
 
@@ -101,6 +99,8 @@ def shares_words(situation: Situation) -> bool:
 def offered(situation: Situation) -> list[ToolSpec]:
     """The tools among which the model may choose first: those near the best for the request, or for a part of it."""
     allowed, chosen = _allowed(situation), {calculator(situation)}
+    if situation.names:  # a tool that takes nothing is the easiest for a weak model to pick
+        allowed = [spec for spec in allowed if spec.schema["properties"] or is_about(spec, situation)] or allowed
     for scores in [situation.relevance, *map(situation.relevance_to, clauses(situation))]:
         ranked = sorted(allowed, key=lambda spec: -scores[spec.name])[:SHORTLIST]
         chosen |= {spec for spec in ranked if scores[spec.name] > scores[ranked[0].name] - NEAR_THE_BEST}
@@ -139,47 +139,9 @@ def _is_news(situation: Situation) -> bool:
 
 
 def _allowed(situation: Situation) -> list[ToolSpec]:
-    harmless = [t for t in situation.tools if t.writes is False or (not t.writes and not families_of(t.name) & _GRAVE)]
-    asked = _writes_asked_for(situation)
+    harmless = [t for t in situation.tools if t.writes is False or (not t.writes and not families_of(t.name) & GRAVE)]
+    asked = writes_asked_for(situation)
     return [*asked, *(spec for spec in harmless if spec.writes is None and spec not in asked)] if asked else harmless
-
-
-def _writes_asked_for(situation: Situation) -> list[ToolSpec]:
-    text = fold(situation.topic)
-    # A weak model would act without weighing the condition.
-    if situation.mood == "question" or _CONDITION.search(text) or (situation.mood != "order" and _HEDGE.search(text)):
-        return []
-    writes = situation.ranked([spec for spec in situation.tools if spec not in situation.reads])
-    words, relevance = words_of(situation.topic), situation.relevance
-    if situation.mood == "statement":  # it must name the new state, as in "We lost the Example deal."
-        return [spec for spec in writes[:1] if _choices(spec) & {*words} and not families_of(spec.name) & _GRAVE]
-    verbs = _verbs(situation)
-    best_read = max((relevance[spec.name] for spec in situation.reads), default=0)
-    asked = []
-    for spec in writes:
-        does = families_of(spec.name) or families_of(" ".join(spec.description.split()[:1]))
-        named = bool(does & verbs or stems(" ".join(words_of(spec.name)[:1])) & stems(situation.topic))
-        fits = relevance[spec.name] >= max(best_read, relevance[writes[0].name]) - 0.08 and relevance[spec.name] > 0.25
-        # "Permit 12 ends soon" starts like an order, but with what the tool acts on.
-        fits = fits and not stems(" ".join(words[:1])) & stems(" ".join(spec.schema["properties"]))
-        if does & _GRAVE:
-            fits = fits and not verbs and relevance[spec.name] > max(best_read + 0.1, 0.55)
-        if (named and relevance[spec.name] >= relevance[writes[0].name] - 0.25) or (fits and not verbs & {"delete"}):
-            asked.append(spec)
-    return asked
-
-
-def _verbs(situation: Situation) -> set[str]:
-    """The kinds of action that the request has a verb for."""
-    text = fold(situation.topic)
-    nouns = [stem + ending for stem in _ACTION_AS_NOUN.findall(text) for ending in ("", "e")]
-    verbs = {ASKED[word] for word in [*words_of(text), *nouns] if word in ASKED}
-    return verbs | ({"pay"} if "send" in verbs and _MONEY.search(text) else set())
-
-
-def _choices(spec: ToolSpec) -> set[str]:
-    parts = [part for part in spec.schema["properties"].values() if isinstance(part, dict)]
-    return {fold(str(choice)) for part in parts for choice in part.get("enum", ())}
 
 
 def refers_back(situation: Situation) -> bool:

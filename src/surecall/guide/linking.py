@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from surecall.calls import ToolSpec
+from surecall.guard.actions import families_of
 from surecall.guard.evidence import Step
 from surecall.guard.value_kinds import Leaf
 from surecall.guard.words import words_of
@@ -22,6 +23,12 @@ def completed(spec: ToolSpec, given: dict[str, Any], steps: Sequence[Step]) -> d
     return given | {name: values[0] for name, values in found.items()}
 
 
+def is_the_users_to_give(leaf: Leaf, spec: ToolSpec) -> bool:
+    """What a write sets: a lookup would only find the value that it has now. An amount to pay can be found."""
+    is_owed = parameters.is_number(leaf) and "pay" in families_of(spec.name)
+    return bool(spec.writes) and parameters.is_setting(leaf) and not is_owed
+
+
 def feeds(spec: ToolSpec, steps: Sequence[Step]) -> bool:
     """Whether any value of the results could be an argument of this tool."""
     slots = parameters.lacking(spec, {})
@@ -34,7 +41,7 @@ def held_to_results(spec: ToolSpec, situation: Situation) -> ToolSpec:
     failed = any(step.name == spec.name and came_to_nothing(step) for step in situation.evidence.steps)
     if not failed or len(slots) != 1 or parameters.is_prose(slots[0]) or parameters.is_formula(slots[0]):
         return spec
-    found = (field.value for step in situation.found for field in fields_of(step))
+    found = (field.value for step in situation.leads for field in fields_of(step))
     if not (values := [value for value in found if isinstance(value, str) and can_hold(slots[0], value)]):
         return spec
     return replace(spec, schema=spec.schema | {"properties": {slots[0].key: {"enum": values}}})
@@ -43,11 +50,13 @@ def held_to_results(spec: ToolSpec, situation: Situation) -> ToolSpec:
 def candidates(spec: ToolSpec, name: str, steps: Sequence[Step]) -> list[Any]:
     """The values that are named like this parameter, from the latest step that has any."""
     leaf = parameters.of(spec, name)
-    for step in reversed(steps):
-        fields = [field for field in fields_of(step) if can_hold(leaf, field.value) and step.name != spec.name]
+    for step in () if is_the_users_to_give(leaf, spec) else reversed(steps):
+        fields = [field for field in fields_of(step) if _fits(leaf, field) and step.name != spec.name]
         scores = [_likeness(spec, leaf, field, step) for field in fields]
         if any(scores):
             return list(dict.fromkeys(f.value for f, score in zip(fields, scores, strict=True) if score == max(scores)))
+        if name in step.args and not parameters.is_prose(leaf) and not came_to_nothing(step) and spec.writes:
+            return [step.args[name]]  # "Restart it", after a question about it
     return []
 
 
@@ -65,13 +74,20 @@ def can_hold(leaf: Leaf, value: Any) -> bool:
     return isinstance(value, str) and len(text) < 80 and not (is_code and parameters.is_name(leaf))
 
 
+def _fits(leaf: Leaf, field: Field) -> bool:
+    is_text = isinstance(field.value, str) and leaf.schema.get("type") == "string" and "enum" not in leaf.schema
+    return can_hold(leaf, field.value) or (is_text and field.key == leaf.key and not parameters.is_identifier(leaf))
+
+
 def _likeness(spec: ToolSpec, leaf: Leaf, field: Field, step: Step) -> int:
     own, key = {*words_of(leaf.key)}, {*words_of(field.key)}
     if own == key:
         return 4
     named = stems(leaf.key) - {"id"}
     is_code = parameters.is_identifier(leaf) and isinstance(field.value, str) and any(map(str.isdigit, field.value))
-    if named & stems(field.key) or (key <= {"id", "code", "ref"} and named & stems(step.name)):
+    if named & stems(field.key) or (
+        key <= {"id", "code", "ref"} and (named & stems(step.name) or (is_code and key and not step.args))
+    ):
         return 2 + is_code
     about = stems(parameters.text(leaf)) | (stems(spec.name) if is_code and len(required(spec)) == 1 else set())
     return int(bool((about & stems(field.key)) - {"id"}))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from surecall.guard.numerals import WEEKDAYS
 from surecall.guard.words import fold, vocabulary, words_of
 from surecall.guide.mood import FUNCTION_WORDS
 
@@ -24,9 +25,6 @@ _NOT_NAMES = vocabulary(
 _COMMON_VERBS = vocabulary(
     "get find search list read look lookup give tell show take make need want like know use let see go come say "
     "name number current new one first obtenir trouver chercher donner donne dis dites peux nom numero"
-)
-WEEKDAYS = str.split(
-    "monday|lundi tuesday|mardi wednesday|mercredi thursday|jeudi friday|vendredi saturday|samedi sunday|dimanche"
 )
 # A question names a measure by its adjective or verb, and a tool by its noun.
 _MEASURES = {

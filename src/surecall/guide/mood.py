@@ -1,10 +1,11 @@
 """Whether a message asks for information, gives an order, or just says something. Read from its grammar alone."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from surecall.guard.actions import ASKED
-from surecall.guard.words import fold, sentences, unquoted, vocabulary
+from surecall.guard.words import fold, sentences, unquoted, vocabulary, words_of
 
 Mood = Literal["question", "order", "statement"]
 
@@ -12,6 +13,7 @@ _ASKING = vocabulary(
     "what who whom whose which where when why how whether is are does did was were has quel quelle quels quelles qui "
     "que qu quoi ou quand comment combien pourquoi lequel laquelle est"
 )
+_ASKING_LATE = vocabulary("quoi combien quel quelle quels quelles")  # spoken French need not put them first
 _WANTS_TO_KNOW = re.compile(
     r"(?:tell|give|show|get|find|fetch|list|look|search|check|read|calculate|compute|convert|compare|count|explain"
     r"|describe|define|summari[sz]e|translate|multiply|divide|know|see|remind me (?:of|what|who|wh\w+|how)|let me know"
@@ -33,6 +35,7 @@ _POLITE = re.compile(
     r"[ ,']*(?:(?:me|nous|lui|le|la|les) (?=\w+(?:er|ir|re)\b)|[ml]')?"
 )
 _NEEDS = re.compile(r"(?:i|we)(?: need| want|'d like| would like)\b|j'ai besoin|il me faut")
+_HAS_IT_DONE = re.compile(r"have (?!(?:i|you|we|they|an?)\b).{1,60}?(?:ed|sent)\b")
 # Words that cannot be a verb in the imperative.
 FUNCTION_WORDS = _ASKING | vocabulary(
     "a an the this that these those my your his her its our their i you he she it we they me him us them there here "
@@ -52,27 +55,37 @@ _CLAUSE_BREAK = re.compile(r"[,;:] | [-–—] | (?:and|et|then|puis) ")
 
 
 def mood_of(message: str) -> Mood:
-    moods = {
-        _clause_mood(clause, sentence.rstrip().endswith("?"), first=not at)
-        for sentence in sentences(unquoted(message[:2000].replace("’", "'")))
-        for at, clause in enumerate(_CLAUSE_BREAK.split(sentence))
-    }
+    moods = {mood for mood, _ in _clauses(message)}
     return "order" if "order" in moods else "question" if "question" in moods else "statement"
 
 
-def _clause_mood(clause: str, has_question_mark: bool, first: bool) -> Mood:
-    text = fold(clause).strip()
-    rest = text[_FILLER.match(text).end() :]  # type: ignore[union-attr]
-    polite = _POLITE.match(rest)
-    rest = rest[polite.end() :] if polite else rest
-    words = re.findall(r"[^\W_]+", rest)
-    otherwise: Mood = "question" if has_question_mark else "statement"
+def verbs_of_orders(message: str) -> list[str]:
+    return [word for mood, word in _clauses(message) if mood == "order"]
+
+
+def _clauses(message: str) -> Iterator[tuple[Mood, str]]:
+    """Each clause's mood, and its first word after any filler and courtesy."""
+    for sentence in sentences(unquoted(message[:2000].replace("’", "'"))):
+        for at, clause in enumerate(_CLAUSE_BREAK.split(sentence)):
+            text = fold(clause).strip()
+            rest = text[_FILLER.match(text).end() :]  # type: ignore[union-attr]
+            polite = _POLITE.match(rest)
+            rest = rest[polite.end() :] if polite else rest
+            mood = _clause_mood(clause, rest, bool(polite), sentence.rstrip().endswith("?"), first=not at)
+            yield mood, "".join(words_of(rest)[:1])
+
+
+def _clause_mood(clause: str, rest: str, polite: bool, has_question_mark: bool, first: bool) -> Mood:
+    words = words_of(rest)
+    otherwise: Mood = "question" if has_question_mark or _ASKING_LATE & {*words} else "statement"
     if not words:
         return otherwise
     if (_WANTS_TO_KNOW.match(rest) and not _GIVES_TO_ANOTHER.match(rest)) or (first and words[0] in _ASKING):
         return "question"
     if _NEEDS.match(rest):  # "I need it cancelled", but "I need the price"
         return "order" if words[-1].endswith("ed") or any(word in ASKED for word in words[2:5]) else "question"
+    if _HAS_IT_DONE.match(rest) and (polite or not has_question_mark):
+        return "order"
     if words[0] in FUNCTION_WORDS or not words[0].isalpha():
         return otherwise
     if polite:

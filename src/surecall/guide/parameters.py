@@ -1,5 +1,6 @@
 """What a parameter takes, judging by its name and description."""
 
+import re
 from typing import Any
 
 from surecall.calls import ToolSpec
@@ -11,17 +12,23 @@ _IDENTIFIER = vocabulary(
     "id identifier identifiant code reference ref number numero no tag username login sku serial key plate plaque "
     "immatriculation matricule isbn iban uuid phone telephone mark"
 )
+_COUNT = re.compile(r"\b(?:number|no\.?) of (?!(?:the|an?|this|their)\b)", re.IGNORECASE)
 _NAME = vocabulary("name nom title titre")
 _PROSE = vocabulary(
     "query question search keywords requete recherche body content contenu text texte message subject objet sujet "
     "description note notes comment commentaire summary reason motif"
 )
 _NOTATION = vocabulary("unit units unite currency devise language langue lang format timezone")
+_MOMENT = vocabulary("date day time datetime jour heure")
 _FORMULA = vocabulary("expression formula formule equation calcul calculation")
 
 
 def of(spec: ToolSpec, name: str) -> Leaf:
     return next(leaves({name: None}, spec.schema))
+
+
+def every(spec: ToolSpec) -> list[Leaf]:
+    return [of(spec, name) for name in spec.schema["properties"]]
 
 
 def lacking(spec: ToolSpec, args: dict[str, Any]) -> list[Leaf]:
@@ -33,7 +40,7 @@ def text(leaf: Leaf) -> str:
 
 
 def is_identifier(leaf: Leaf) -> bool:
-    words = {*words_of(text(leaf))}
+    words = {*words_of(_COUNT.sub("", text(leaf)))}
     numbered = bool(NUMBERED_THINGS & {*words_of(leaf.key)[-1:]} - {"customer", "client"})
     return bool(words & _IDENTIFIER or numbered) and not words & _NAME
 
@@ -49,6 +56,15 @@ def is_email(leaf: Leaf) -> bool:
 
 def is_number(leaf: Leaf) -> bool:
     return leaf.schema.get("type") in ("integer", "number")
+
+
+def is_moment(leaf: Leaf) -> bool:
+    return bool({*words_of(leaf.key)} & _MOMENT) or leaf.schema.get("format") in ("date", "time", "date-time")
+
+
+def is_setting(leaf: Leaf) -> bool:
+    """An option, a quantity or a moment: what a write sets, where the other values say what it acts on."""
+    return "enum" in leaf.schema or (not is_identifier(leaf) and (is_number(leaf) or is_moment(leaf)))
 
 
 def is_prose(leaf: Leaf) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from surecall.calls import Call, RawCall, ToolSpec
+from surecall.calls import Call, RawCall, ToolSpec, summary
 from surecall.guard import vetting
 from surecall.guard.draft import Ask, Plan, Progress, Verdict
 from surecall.guard.evidence import Step
@@ -11,7 +11,7 @@ from surecall.guard.words import contains, fold
 from surecall.guide import goals, intent, linking, lookups, parameters, wording
 from surecall.guide.grounding import may_look_back
 from surecall.guide.mentions import Mention, stems
-from surecall.guide.results import came_to_nothing
+from surecall.guide.results import came_to_nothing, fields_of, narrowed, records_of
 from surecall.guide.situation import Situation, required
 
 MOST_STEPS = 8
@@ -32,8 +32,13 @@ class Planner:
     def decide(self) -> Verdict:
         """The first move that applies. A finished write leaves only the other parts of the request."""
         written = any(step.writes for step in self.steps) and not self._waiting_writes()
-        reads = [] if written else [self._serve_formula, self._serve_mentions, self._follow_results]
-        reads.append(self._serve_clauses)
+        reads = (
+            []
+            if written or self._needs_the_user()
+            else [self._serve_formula, self._serve_mentions, self._follow_results, self._serve_plain_words]
+        )
+        if not written or intent.clauses(self.situation):
+            reads.append(self._serve_clauses)
         if not any(move() for move in [self._finish_write, *(reads if len(self.steps) < MOST_STEPS else ())]):
             self._conclude()
         return self.verdict
@@ -58,6 +63,11 @@ class Planner:
     def _waiting_writes(self) -> list[Call]:
         return [call for call in self.plan["waiting"] if self._spec(call) not in self.situation.reads]
 
+    def _needs_the_user(self) -> bool:
+        """Whether a write lacks a value that no lookup can give."""
+        specs = [(self._spec(call), call["args"]) for call in self._waiting_writes()]
+        return any(linking.is_the_users_to_give(leaf, s) for s, args in specs for leaf in parameters.lacking(s, args))
+
     def _once(self, attempt: str) -> bool:
         if attempt in self.plan["tried"]:
             return False
@@ -81,12 +91,25 @@ class Planner:
         """Complete a write that the model proposed without an identifier, once a lookup has found it."""
         situation = self.situation
         for call in self._waiting_writes():
-            steps = situation.found or (situation.remembered if may_look_back(call["args"], situation) else [])
+            steps = [step for step in situation.leads if self._is_about_the_request(step)] if situation.found else []
+            if not situation.found and may_look_back(call["args"], situation):
+                steps = [narrowed(step, situation.request) for step in situation.remembered]
             if args := linking.completed(self._spec(call), call["args"], steps):
                 self.plan["waiting"].remove(call)
                 if self._call(self._spec(call), args, "with what the lookup found"):
                     return True
         return False
+
+    def _is_about_the_request(self, step: Step) -> bool:
+        """A read that took no argument may tell of something other than what the user named."""
+        situation = self.situation
+        spare = stems(situation.request) - situation.tool_stems
+        if step.args or any(spare & stems(str(field.value)) for field in fields_of(step)):
+            return True
+        return not self._unserved_names() and not (records_of(step) and stems(situation.topic) - situation.tool_stems)
+
+    def _unserved_names(self) -> list[Mention]:
+        return [mention for mention in self._unserved() if mention.kind != "number"]
 
     def _unserved(self) -> list[Mention]:
         """What the user named that no call has made use of."""
@@ -119,11 +142,15 @@ class Planner:
         situation, values = self.situation, self._loose_ends()
         if not (values or self._may_name_something()):
             return False
-        if (goal := self._goal()) and len(required(goal)) > 1 and linking.feeds(goal, self.situation.known):
+        if (goal := self._goal()) and len(required(goal)) > 1 and linking.feeds(goal, self.situation.leads):
             return False  # what is left may be the other argument of the next call
         for spec in lookups.for_values(values, self.plan["waiting"], situation):
             searches = sum(attempt.startswith("search") for attempt in self.plan["tried"])
             if searches >= MOST_SEARCHES or not self._once(f"search {spec.name}"):
+                continue
+            if not spec.schema["properties"]:
+                if self._call(spec, {}, "to find what the user means"):
+                    return True
                 continue
             name, *others = required(spec) or spec.schema["properties"]
             if len(values) > 1 or not values or (others and required(spec)):
@@ -144,10 +171,23 @@ class Planner:
     def _may_name_something(self) -> bool:
         """Whether a call lacks a value, and the request has a plain word that a lookup could turn into it."""
         spare = stems(self.situation.topic) - self.situation.tool_stems
-        has_more = self.steps or self.situation.known or self.situation.names
+        has_more = self.steps or self.situation.known or (self.situation.names and not self._waiting_writes())
         return bool(spare and self.plan["waiting"]) and not has_more
 
-    def _serve_clauses(self) -> bool:
+    def _serve_plain_words(self) -> bool:
+        """A weak model likes a tool that takes nothing, also when the request has the words of another."""
+        situation = self.situation
+        if not self.steps or any(step.args for step in self.steps) or self._waiting_writes():
+            return False
+        used = " ".join(f"{summary(situation.evidence.tools[step.name])} {step.result[:2000]}" for step in self.steps)
+        left = stems(situation.topic) - stems(used)
+        for spec in self._untried_reads() if left - situation.tool_stems else ():
+            takes_words = not any(map(parameters.is_identifier, parameters.lacking(spec, {})))
+            if takes_words and left & stems(spec.description) and self._once(f"follow {spec.name}"):
+                return self._ask_to_fill(spec, "as the request has its words")
+        return False
+
+    def _serve_clauses(self, on_topic: float = intent.ON_TOPIC) -> bool:
         """Call the tool that a part of the request is plainly about, if the model passed it over."""
         situation, parts = self.situation, intent.clauses(self.situation)
         if self._waiting_writes() or not situation.reads:
@@ -156,7 +196,7 @@ class Planner:
             scores = situation.relevance_to(clause)
             best = max(situation.reads, key=lambda spec: scores[spec.name])
             used = [scores[step.name] + LEAD for step in situation.found]
-            least = max([intent.ON_TOPIC - LEAD * bool(parts), *used])
+            least = max([on_topic - LEAD * bool(parts), *used])
             if scores[best.name] < least or any(step.name == best.name for step in self.steps):
                 continue
             if not required(best) and self._call(best, {}, "as the request is about it"):
@@ -174,14 +214,14 @@ class Planner:
         if self._waiting_writes():
             return None
         proposed = {call["name"] for call in self.plan["waiting"]} | {step.name for step in self.steps}
-        return goals.still_wanted(self._untried_reads(), self.situation.known, proposed, self.situation)
+        return goals.still_wanted(self._untried_reads(), self.situation.leads, proposed, self.situation)
 
     def _follow_results(self) -> bool:
         """Go on to the next read while the request, or a waiting write, needs more than the results give."""
         goal = self._goal()
         if not self.situation.known or not (goal or self._waiting_writes()):
             return False
-        known = self.situation.known
+        known = self.situation.leads
         linked = {spec: args for spec in self._untried_reads() if (args := linking.completed(spec, {}, known))}
         if goal and goal not in linked:
             # Another read is a stepping stone. It comes first if it says that it gives what the goal takes.
@@ -194,6 +234,14 @@ class Planner:
             self._once(f"follow {spec.name}") and self._call(spec, linked[spec], "on a result")
             for spec in sorted(linked, key=lambda spec: spec is not goal)
         )
+
+    def go_further(self) -> bool:
+        """A report that makes a value up shows that the results lack it: take the read that they lead to."""
+        for spec in self._untried_reads() if len(self.steps) < MOST_STEPS else ():
+            args = linking.completed(spec, {}, self.situation.leads)
+            if args and self._once(f"follow {spec.name}") and self._call(spec, args, "as the results were not enough"):
+                return True
+        return self._serve_clauses(on_topic=0)
 
     def _conclude(self) -> None:
         situation, verdict = self.situation, self.verdict

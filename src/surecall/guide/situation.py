@@ -16,7 +16,7 @@ from surecall.guard.evidence import Evidence, Step
 from surecall.guard.words import any_of, fold
 from surecall.guide.mentions import Mention, mentions_in, stems, without
 from surecall.guide.mood import Mood, mood_of
-from surecall.guide.results import came_to_nothing
+from surecall.guide.results import came_to_nothing, narrowed
 
 # For each text of the first list, how close it is in meaning to each of the second.
 Closeness = Callable[[Sequence[str], Sequence[str]], list[list[float]]]
@@ -102,6 +102,11 @@ class Situation:
     def known(self) -> list[Step]:
         """The results to work from. Earlier ones count when the request names nothing of its own."""
         return self.found or ([] if self.mentions else self.remembered)
+
+    @cached_property
+    def leads(self) -> list[Step]:
+        """The results to take values from: of a list, the records that the request is about."""
+        return [narrowed(step, self.request[:LONGEST_READ]) for step in self.known]
 
     @cached_property
     def tool_stems(self) -> set[str]:

@@ -27,12 +27,13 @@ def first_ask(situation: Situation, wanted: Ask) -> Ask:
 def steer(
     draft: Draft | None, situation: Situation, plan: Plan, progress: Progress, validate: vetting.Validate
 ) -> tuple[Verdict, Plan]:
-    if draft and draft["ask"]["mode"] == "report":
-        return _judge_report(draft, situation), plan
-    if draft and draft["ask"]["mode"] != "propose":
+    if draft and draft["ask"]["mode"] not in ("propose", "report"):
         return _judge_chat(draft, situation, progress), plan
     planner = Planner(situation, copy.deepcopy(plan), progress, validate, Verdict())
-    if not (draft and planner.run(_grounded_calls(draft, planner))):
+    if draft and draft["ask"]["mode"] == "report":
+        if not (coverage.invented(draft["text"], situation.known, situation) and planner.go_further()):
+            return _judge_report(draft, situation), plan
+    elif not (draft and planner.run(_grounded_calls(draft, planner))):
         planner.decide()
     return planner.verdict, planner.plan
 

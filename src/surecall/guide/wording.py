@@ -10,17 +10,20 @@ from surecall.guard.words import contains, fold
 from surecall.guide import linking, parameters
 from surecall.guide.intent import NEAR_THE_BEST
 from surecall.guide.results import came_to_nothing
-from surecall.guide.situation import Situation, required
+from surecall.guide.situation import Situation
 
 
 def ask_for(call: Call, situation: Situation) -> str:
     evidence = situation.evidence
     spec, wanted = evidence.tools[call["name"]], []
-    for name in (name for name in required(spec) if name not in call["args"]):
-        leaf = parameters.of(spec, name)
-        options = leaf.schema.get("enum") or linking.candidates(spec, name, situation.found)
+    lacking = parameters.lacking(spec, call["args"])
+    settings = [leaf for leaf in lacking if linking.is_the_users_to_give(leaf, spec)]
+    # Once the user has answered, a lookup may turn a name into the identifier.
+    can_look_up = settings and situation.reads and set(situation.names) - {str(v) for v in call["args"].values()}
+    for leaf in (leaf for leaf in lacking if not (can_look_up and parameters.is_identifier(leaf))):
+        options = leaf.schema.get("enum") or linking.candidates(spec, leaf.key, situation.found and situation.leads)
         about = ", ".join(map(str, options[:10])) or str(leaf.schema.get("description", "")).rstrip(".")
-        wanted.append(name.replace("_", " ") + (f" ({about})" if about else ""))
+        wanted.append(leaf.key.replace("_", " ") + (f" ({about})" if about else ""))
     said = [done(step, situation) for step in _written(situation)]
     said += [failed(step, situation) for step in open_failures(situation)]
     return " ".join([*said, phrase("missing", evidence, values=", ".join(wanted))])

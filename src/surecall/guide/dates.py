@@ -1,0 +1,69 @@
+"""The days and times that a message gives. A weak model cannot count days and makes years up, so the calendar does."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date, timedelta
+
+from surecall.guard.numerals import MONTHS, WEEKDAYS, in_digits
+from surecall.guard.units import CLOCK, DATE, UNITS
+from surecall.guard.words import any_of, fold
+
+_AHEAD = {"apres-demain": 2, "day after tomorrow": 2, "avant-hier": -2, "day before yesterday": -2}
+_AHEAD |= {"tomorrow": 1, "demain": 1, "yesterday": -1, "hier": -1}
+_AHEAD |= dict.fromkeys(("today", "tonight", "aujourd'hui", "ce soir"), 0)
+_RELATIVE = any_of("|".join(_AHEAD))
+_MONTH = any_of("|".join(MONTHS))
+_YEAR_AFTER = re.compile(r"(?:st|nd|rd|th)?,? (\d{4})\b")
+_ROUND_HOUR = re.compile(r"\b(?:at|by|around) (\d\d?)\b(?![:.,]\d| ?[ap]\.?m\b)")
+_NOON = re.compile(r"(?<!apres[- ])\b(?:noon|midi)\b")
+_PAST_COSTS = 8  # a day with no year is the next such day, unless it has only just gone by
+
+
+def days_in(text: str, today: date) -> list[date]:
+    """Each reading of each day: 03/04/2030 gives two."""
+    text = fold(text)
+    if written := [*_written_days(text, today)]:
+        return list(dict.fromkeys(written))
+    ahead = [_AHEAD[word] for word in _RELATIVE.findall(text)]
+    for at, weekday in enumerate(WEEKDAYS):
+        if re.search(rf"\blast (?:{weekday})|(?:{weekday}) dernier", text):
+            ahead.append(-((today.weekday() - at - 1) % 7) - 1)
+        elif re.search(weekday, text):
+            ahead.append((at - today.weekday() - 1) % 7 + 1)
+    return [today + timedelta(days) for days in dict.fromkeys(ahead)]
+
+
+def times_in(text: str) -> list[str]:
+    """As HH:MM. With no am or pm, a time in the first half of the day gives two."""
+    text = fold(text)
+    minutes = [value for figure in in_digits(text) if figure.unit == CLOCK for value in figure.values]
+    hours = [figure.values[0] for figure in in_digits(text) if figure.unit == UNITS["h"] and figure.values]
+    hours += [int(hour) + half for hour in _ROUND_HOUR.findall(text) for half in (0, 12)]
+    minutes += [hour * 60 for hour in [*hours, *(12 for _ in _NOON.findall(text))]]
+    return [f"{int(value) // 60:02}:{int(value) % 60:02}" for value in dict.fromkeys(minutes) if 0 <= value < 24 * 60]
+
+
+def _written_days(text: str, today: date) -> Iterator[date]:
+    for figure in in_digits(text):
+        if figure.unit != DATE or len(figure.parts) < 2:
+            continue
+        first, second, *last = map(int, figure.parts)
+        if first > 31:
+            readings = [(last[0], second, first)]
+        else:
+            following = _YEAR_AFTER.match(text, figure.end)
+            year = last[0] if last else int(following[1]) if following else 0
+            readings = [(first, second, year), (second, first, year)]
+            if _MONTH.search(text, figure.start, figure.end):
+                readings = readings[:1]
+            elif not last:  # the month's name stands before the figure
+                readings = readings[1:]
+        for day, month, year in readings:
+            with suppress(ValueError):
+                yield date(year + 2000 * (year < 100), month, day) if year else _nearest(month, day, today)
+
+
+def _nearest(month: int, day: int, today: date) -> date:
+    days = (date(today.year + shift, month, day) for shift in (-1, 0, 1))
+    return min(days, key=lambda other: max((other - today).days, (today - other).days * _PAST_COSTS))
