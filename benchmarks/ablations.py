@@ -19,9 +19,11 @@ def _replaced(target: str, function: Callable[..., object]) -> Callable[[], Any]
 
 ABLATIONS: dict[str, Callable[[], Any]] = {
     "the small-talk check": _returning("guide.intent.needs_no_tool", False),
+    "the check of what is ordered": _replaced("guide.intent._allowed", lambda situation: list(situation.tools)),
     "tracing values": _replaced("guide.grounding.ground", lambda spec, args, situation: Grounded(args)),
     "lookups": _returning("guide.lookups.for_values", []),
     "following results": _returning("guide.planner.Planner._follow_results", False),
+    "going further after a made-up report": _returning("guide.planner.Planner.go_further", False),
     "serving each clause": _returning("guide.planner.Planner._serve_clauses", False),
     "the check of a report": _returning("guide.coverage.fault_in", None),
     "narrowing the choice": _replaced("guide.intent.offered", lambda situation: list(situation.tools)),

@@ -86,6 +86,8 @@ class Composer:
         if self.turn["plan"] is None:
             self.turn = self.turn | {"ask": first_ask(situation, self.turn["ask"]), "plan": Plan(waiting=[], tried=[])}
         request = guided_request(situation, self.turn["ask"], room)
+        if profile.thinks:  # thinking would use up a short reply's tokens, or meet its stop sequence
+            request = replace(request, max_tokens=None, stop=())
         limit = profile.max_tokens or request.max_tokens
         return replace(request, max_tokens=limit, schema=request.schema if profile.constrains else None)
 

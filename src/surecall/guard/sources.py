@@ -15,7 +15,10 @@ from surecall.guard.value_kinds import Kind, Leaf, number_of
 from surecall.guard.words import any_of, contains, fold, words_of
 
 _NOTHING_FOUND = any_of(r"no|not|none|unknown|invalid|aucune?|pas|introuvable|inconnue?|\w+\W{1,4}\[\]")
-_LABEL = re.compile(r"(?:#|n°|id\W{0,3}|\b(?:number|numero|invoice|facture|order|commande|account|compte|ref\.?)) ?\Z")
+_LABEL = re.compile(
+    r"(?:#|n°|(?<![a-z])id\W{0,3}|id\W?[:=]\W?"
+    r"|\b(?:number|numero|invoice|facture|order|commande|account|compte|ref\.?)) ?\Z"
+)
 _ARTICLES = ("a", "an", "the", "my", "un", "une", "le", "mon")
 _URL_TRIM = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
 _PHONE = re.compile(r"\+?\(?\d[\d ().-]{6,24}")

@@ -15,7 +15,7 @@ from surecall.guide.mood import FUNCTION_WORDS
 from surecall.guide.situation import Situation
 
 # Any two short words are fairly close. A word must be closer to one option than to the others, and than to vague words.
-_LEAD, _TELLING = 0.145, 0.1
+_LEAD, _TELLING = 0.145, 0.075
 _VAGUE = ("chose", "faire", "général", "thing", "done")
 _CONFIRMS, _DECIDES = 0.8, 0.84  # closeness plus lead: to back the model's choice, and to stand alone
 _SAME_THING, _SAME_PHRASE = 0.65, 0.85  # closeness to a flag's description, and to an option with its parameter

@@ -12,7 +12,7 @@ from surecall.guard.evidence import Step
 from surecall.guard.figures import numbers_in
 from surecall.guard.value_kinds import Leaf, leaves
 from surecall.guard.words import any_of, contains, fold, words_of
-from surecall.guide import choices, dates, linking, parameters
+from surecall.guide import choices, dates, dictation, linking, parameters
 from surecall.guide.mentions import mentions_in, stems, without
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
@@ -20,6 +20,7 @@ from surecall.guide.situation import Situation, full_text, required
 _CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
 _DENIAL = any_of(r"no|not|without|\w+n't|instead|non|pas|sans|plutot")
 _THE_SAME_THING = re.compile(r"\b(?:it|them|him|her|lui)\b|-(?:le|la|les)\b")
+_PART_OF_A_NAME = any_of("first|last|given|family|prenom|famille|mrs?|ms|mme|dr|madame|monsieur")
 _SOMETHING_NEW = any_of("an?|another|new|une?|autre|nouve\\w+")
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)?([T ]?)(?:(\d\d?:\d\d)(:\d\d\S*|Z)?)?")
 _LONGEST = 20_000  # characters searched in a text
@@ -40,15 +41,14 @@ def ground(spec: ToolSpec, args: dict[str, Any], situation: Situation) -> Ground
         result.changes.append("The source and the target were the wrong way round.")
     tracer = _Tracer(spec, situation, not spec.writes or may_look_back(args, situation), args, result.args)
     for name in sorted(args, key=lambda name: name not in needed):
-        values = [tracer.value(leaf) for leaf in leaves({name: args[name]}, spec.schema)]
-        if any(value is _UNGROUNDED for value in values):
+        if (value := tracer.argument(name)) is _UNGROUNDED:
             result.changes.append(f"{name}={args[name]!r} was not given by the user or a tool.")
             continue
-        result.args[name] = args[name] if isinstance(args[name], list | dict) else values[0]
-        if result.args[name] != args[name]:
-            result.changes.append(f"{name}={args[name]!r} was read as {values[0]!r}.")
+        result.args[name] = value
+        if value != args[name]:
+            result.changes.append(f"{name}={args[name]!r} was read as {value!r}.")
     for leaf in parameters.every(spec):
-        is_unset = not leaf.required and result.args.get(leaf.key) in (None, leaf.schema.get("default"))
+        is_unset = result.args.get(leaf.key) in (None, leaf.schema.get("default"))
         if is_unset and (value := tracer.overlooked(leaf)) not in (None, leaf.schema.get("default")):
             result.args[leaf.key] = value
             result.changes.append(f"{leaf.key}={value!r} was taken from the request.")
@@ -98,8 +98,18 @@ class _Tracer:
         bare = (without(text, [m for m in mentions_in(text) if m.kind == "code"]) for text in texts)
         return {abs(number) for text in bare for number in numbers_in(text)}
 
-    def value(self, leaf: Leaf) -> Any:
-        """The value to use, or `_UNGROUNDED`."""
+    def argument(self, name: str) -> Any:
+        """The value to use, or `_UNGROUNDED`. A plain list only loses the items that nobody gave."""
+        proposed = self.proposed[name]
+        values = [self._value(leaf) for leaf in leaves({name: proposed}, self.spec.schema)]
+        kept = [value for value in values if value is not _UNGROUNDED]
+        if isinstance(proposed, list) and proposed and all(isinstance(item, str) for item in proposed):
+            return proposed if values == [proposed] else kept or _UNGROUNDED
+        if len(kept) < len(values):
+            return _UNGROUNDED
+        return proposed if isinstance(proposed, list | dict) else values[0]
+
+    def _value(self, leaf: Leaf) -> Any:
         value = leaf.value
         if value in (None, ""):
             return _UNGROUNDED if leaf.required else value
@@ -109,17 +119,29 @@ class _Tracer:
             return self._choice(leaf)
         if isinstance(value, str) and (moment := _MOMENT.fullmatch(value)) and any(moment.groups()[:3:2]):
             return self._moment(moment)
-        given = self._is_given(leaf)
+        if self.spec.writes and isinstance(value, str) and parameters.is_body(leaf):
+            value = dictation.faithful(value, self.situation.request)
+        given = self._is_given(leaf._replace(value=value))
         return self._copy(leaf) if given is None else value if given else _UNGROUNDED
 
     def overlooked(self, leaf: Leaf) -> Any:
-        """What the request plainly gives for an optional parameter that the model left alone, or None."""
+        """What the request plainly gives for a parameter that the model left alone or got wrong, or None."""
+        if leaf.required:
+            return self._only_number(leaf)
         if leaf.schema.get("type") == "boolean":
             return choices.is_raised(leaf, self.spec, self.situation) or None
         others = fold(" ; ".join(map(str, self.taken.values())))
         named = [option for option in choices.spelled(leaf, self.situation.topic) if fold(str(option)) not in others]
         is_denied = _DENIAL.search(fold(self.situation.topic))
         return named[0] if len(named) == 1 and not is_denied and stems(str(named[0])) else None
+
+    def _only_number(self, leaf: Leaf) -> float | None:
+        """A read may be tried on the one number that the request has left."""
+        given = [n for m in self.situation.mentions if m.kind == "number" for n in numbers_in(m.text)]
+        spare = [number for number in given if number not in self.taken.values()]
+        if self.spec.writes is not False or len(spare) != 1 or not parameters.is_number(leaf):
+            return None
+        return None if parameters.is_identifier(leaf) else int(spare[0]) if spare[0].is_integer() else spare[0]
 
     def _is_given(self, leaf: Leaf) -> bool | None:
         """Whether a value of the model's own making rests on the request. None for one that it should have copied."""
@@ -149,12 +171,25 @@ class _Tracer:
             return _UNGROUNDED
         named = [m.text for m in self.situation.mentions if contains(fold(m.text), fold(spelling))]
         in_result = any(contains(fold(text), fold(spelling)) for text in self.results)
-        codes = [m.text for m in self.situation.mentions if m.kind == "code" and m.text in named and "@" not in m.text]
-        if len(named) == len(codes) == 1 and spelling.isdigit() and parameters.is_identifier(leaf) and not in_result:
-            return codes[0]  # the model cut the number out of it
+        if not in_result and (whole := self._whole(leaf, spelling, named)):
+            return whole
         if self._is_misplaced(leaf, spelling, named) or (not in_result and self._is_no_value(leaf, spelling, named)):
             return _UNGROUNDED
         return spelling if named or in_result or exact or fold(leaf.value) != fold(spelling) else leaf.value
+
+    def _whole(self, leaf: Leaf, piece: str, named: list[str]) -> str | None:
+        """The code or the person's name from which the model cut a piece."""
+        wholes = [text for text in named if "@" not in text]
+        if len(wholes) != 1:
+            return None
+        if parameters.is_identifier(leaf):
+            return wholes[0] if piece.isdigit() and re.fullmatch(r"[^\W\d]+[-_]?\d+", wholes[0]) else None
+        rest = wholes[0].replace(piece, "").strip()
+        others = " ".join(text for text in map(str, self.proposed.values()) if "@" not in text)
+        is_elsewhere = stems(rest) & (self.situation.tool_stems | stems(others))
+        is_person = wholes[0].istitle() and len(wholes[0].split()) == 2 and parameters.is_name(leaf)
+        is_part = _PART_OF_A_NAME.search(fold(f"{parameters.text(leaf)} {rest}"))
+        return wholes[0] if is_person and not is_elsewhere and not is_part else None
 
     def _is_misplaced(self, leaf: Leaf, spelling: str, named: list[str]) -> bool:
         """It is in the conversation, but belongs to another parameter or is a piece of an address."""

@@ -99,7 +99,8 @@ def shares_words(situation: Situation) -> bool:
 def offered(situation: Situation) -> list[ToolSpec]:
     """The tools among which the model may choose first: those near the best for the request, or for a part of it."""
     allowed, chosen = _allowed(situation), {calculator(situation)}
-    if situation.names:  # a tool that takes nothing is the easiest for a weak model to pick
+    if situation.names or (situation.remembered and refers_back(situation)):
+        # A tool that takes nothing is the easiest for a weak model to pick.
         allowed = [spec for spec in allowed if spec.schema["properties"] or is_about(spec, situation)] or allowed
     for scores in [situation.relevance, *map(situation.relevance_to, clauses(situation))]:
         ranked = sorted(allowed, key=lambda spec: -scores[spec.name])[:SHORTLIST]

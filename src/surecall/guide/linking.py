@@ -70,8 +70,8 @@ def can_hold(leaf: Leaf, value: Any) -> bool:
         return parameters.is_email(leaf) == ("@" in text) or parameters.is_identifier(leaf)
     if parameters.is_identifier(leaf):
         return any(map(str.isdigit, text)) or (" " not in text and not text.istitle())
-    is_code = " " not in text and any(map(str.isdigit, text))
-    return isinstance(value, str) and len(text) < 80 and not (is_code and parameters.is_name(leaf))
+    is_code, is_sentence = " " not in text and any(map(str.isdigit, text)), " " in text and text.endswith(".")
+    return isinstance(value, str) and len(text) < 80 and not is_sentence and not (is_code and parameters.is_name(leaf))
 
 
 def _fits(leaf: Leaf, field: Field) -> bool:

@@ -34,7 +34,10 @@ _POLITE = re.compile(
     r"|je (?:veux|voudrais|souhaite|souhaiterais|dois)(?: que tu)?|j'aimerais(?: que tu)?|s'il (?:te|vous) plait)\b"
     r"[ ,']*(?:(?:me|nous|lui|le|la|les) (?=\w+(?:er|ir|re)\b)|[ml]')?"
 )
-_NEEDS = re.compile(r"(?:i|we)(?: need| want|'d like| would like)\b|j'ai besoin|il me faut")
+_NEEDS = re.compile(
+    r"(?:i|we)(?: need| want|'d like| would like)\b|j'ai besoin|il me faut|je (?:veux|voudrais)|j'aimerais"
+)
+_SOME_THING = re.compile(r" (?:an?|une?|d'une?|\d+) ")
 _HAS_IT_DONE = re.compile(r"have (?!(?:i|you|we|they|an?)\b).{1,60}?(?:ed|sent)\b")
 # Words that cannot be a verb in the imperative.
 FUNCTION_WORDS = _ASKING | vocabulary(
@@ -64,15 +67,19 @@ def verbs_of_orders(message: str) -> list[str]:
 
 
 def _clauses(message: str) -> Iterator[tuple[Mood, str]]:
-    """Each clause's mood, and its first word after any filler and courtesy."""
+    """Each clause's mood, and the word that would be its verb. A wish for a thing has none."""
     for sentence in sentences(unquoted(message[:2000].replace("’", "'"))):
         for at, clause in enumerate(_CLAUSE_BREAK.split(sentence)):
             text = fold(clause).strip()
             rest = text[_FILLER.match(text).end() :]  # type: ignore[union-attr]
-            polite = _POLITE.match(rest)
+            need = _NEEDS.match(rest)
+            polite = None if need and _SOME_THING.match(rest, need.end()) else _POLITE.match(rest)
             rest = rest[polite.end() :] if polite else rest
             mood = _clause_mood(clause, rest, bool(polite), sentence.rstrip().endswith("?"), first=not at)
-            yield mood, "".join(words_of(rest)[:1])
+            verbs = words_of(rest)[:1]
+            if _NEEDS.match(rest) or _HAS_IT_DONE.match(rest):
+                verbs = [word for word in words_of(rest)[2:] if word.endswith("ed") or word in ASKED][-1:]
+            yield mood, "".join(verbs)
 
 
 def _clause_mood(clause: str, rest: str, polite: bool, has_question_mark: bool, first: bool) -> Mood:
@@ -82,8 +89,9 @@ def _clause_mood(clause: str, rest: str, polite: bool, has_question_mark: bool, 
         return otherwise
     if (_WANTS_TO_KNOW.match(rest) and not _GIVES_TO_ANOTHER.match(rest)) or (first and words[0] in _ASKING):
         return "question"
-    if _NEEDS.match(rest):  # "I need it cancelled", but "I need the price"
-        return "order" if words[-1].endswith("ed") or any(word in ASKED for word in words[2:5]) else "question"
+    if need := _NEEDS.match(rest):  # "I need it cancelled" and "I need a berth", but "I need the price"
+        has_verb = words[-1].endswith("ed") or any(word in ASKED for word in words[2:5])
+        return "order" if has_verb or _SOME_THING.match(rest, need.end()) else "question"
     if _HAS_IT_DONE.match(rest) and (polite or not has_question_mark):
         return "order"
     if words[0] in FUNCTION_WORDS or not words[0].isalpha():

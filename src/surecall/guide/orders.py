@@ -12,12 +12,12 @@ from surecall.guard.words import any_of, fold, vocabulary, words_of
 from surecall.guide import choices, dates, parameters
 from surecall.guide.mentions import mentions_in, stems, without
 from surecall.guide.mood import verbs_of_orders
-from surecall.guide.situation import Situation
+from surecall.guide.situation import Situation, full_text
 
 GRAVE = {"delete", "pay", "send"}  # never taken to be meant by another verb
 # In relevance: how far a write may trail the best one when the verb names it and when not, and the least it needs.
 _NAMED_TRAILS, _TRAILS = 0.25, 0.08
-_ON_TOPIC, _ON_TOPIC_WITH_VALUES, _PLAINLY_ON_TOPIC = 0.25, 0.15, 0.55
+_ON_TOPIC_WITH_VALUES, _ON_TOPIC, _CLEARLY_ON_TOPIC, _PLAINLY_ON_TOPIC = 0.15, 0.25, 0.4, 0.55
 _LIGHT_VERBS = vocabulary("put give do fais faire faites donne donner donnez")  # their object says what is done
 _ACTION_AS_NOUN = re.compile(
     r"\b(?:make|do|fais|faire|faites|effectue[rz]?|lance[rz]?) (?:an?|une?) (\w+?)(?:ment|ation)\b"
@@ -49,7 +49,7 @@ class _Order:
 
     @cached_property
     def verbs(self) -> list[str]:
-        return verbs_of_orders(self.situation.request)
+        return [verb for verb in verbs_of_orders(self.situation.request) if verb]
 
     @cached_property
     def families(self) -> set[str]:
@@ -72,29 +72,35 @@ class _Order:
     def names(self, spec: ToolSpec) -> bool:
         """Whether the request has the tool's own verb, or one of its kind."""
         named = _does(spec) & self.families or stems(" ".join(words_of(spec.name)[:1])) & stems(self.situation.topic)
+        # "Publish it" where a status can be "published"; "Print it" where a parameter is "the file to print".
         states = " ".join(str(option) for slot in _settings(spec) for option in slot.schema.get("enum", ()))
-        is_a_state = stems(states) & stems(" ".join(self.verbs))  # "Publish it", where the status can be "published"
-        return bool(named or is_a_state or self._has_verb_of(spec)) and self._trail(spec) <= _NAMED_TRAILS
+        details = full_text(spec) if _needs_a_setting(spec) and not self._starts_with_object(spec) else ""
+        is_described = stems(f"{states} {details}") & stems(" ".join(self.verbs))
+        return bool(named or is_described or self._has_verb_of(spec)) and self._trail(spec) <= _NAMED_TRAILS
 
     def implies(self, spec: ToolSpec) -> bool:
         """Whether an order with another verb is about this tool, going by its topic and by the values that it gives."""
-        # "Permit 12 ends soon" starts like an order, but with what the tool acts on.
-        is_noun = stems(" ".join(self.verbs)) <= stems(" ".join(spec.schema["properties"])) and stems(self.verbs[0])
-        if is_noun or "delete" in self.families or self._trail(spec) > _TRAILS:
+        if self._starts_with_object(spec) or "delete" in self.families or self._trail(spec) > _TRAILS:
             return False
         reads, score = self.situation.reads, self.relevance[spec.name]
-        best_read = max((self.relevance[read.name] for read in reads), default=0)
-        settings = _settings(spec)
-        given = 0 if any(map(self._has_verb_of, reads)) else sum(map(self._gives, settings))
+        lead = score - max((self.relevance[read.name] for read in reads), default=0)
+        given = 0 if any(map(self._has_verb_of, reads)) else sum(map(self._gives, _settings(spec)))
+        kinds = {ASKED[verb] for verb in self.verbs if verb in ASKED}
         if _does(spec) & GRAVE:
-            is_plain = score > max(best_read + 0.1, _PLAINLY_ON_TOPIC)
-            return not self.families and (is_plain or (given > 1 and score > best_read))
-        # Such a write cannot run on a wrong guess: it needs a value that only the user can give.
-        is_safe = any(slot.required for slot in settings)
-        is_change = any(verb in ASKED or verb in _LIGHT_VERBS for verb in self.verbs)
-        if is_safe and is_change and score > (_ON_TOPIC_WITH_VALUES if given else _ON_TOPIC):
-            return True
-        return score > _ON_TOPIC and score >= best_read - (_NAMED_TRAILS if given and is_safe else _TRAILS)
+            return not kinds and ((score > _PLAINLY_ON_TOPIC and lead > _TRAILS) or (given > 1 and lead > 0))
+        if kinds and kinds <= GRAVE:  # no tool may do it, and then a related one must not run instead
+            return score > _CLEARLY_ON_TOPIC and lead > 0
+        if not _needs_a_setting(spec):
+            return bool(self.verbs) and score > _ON_TOPIC and lead >= -_TRAILS
+        # A wrong guess now ends in a question at worst.
+        if kinds or _LIGHT_VERBS & {*self.verbs}:
+            return score > (_ON_TOPIC_WITH_VALUES if given else _ON_TOPIC)
+        return score > _ON_TOPIC and lead >= (-_NAMED_TRAILS if given and self.verbs else -_TRAILS)
+
+    def _starts_with_object(self, spec: ToolSpec) -> bool:
+        """A message such as "Permit 12 ends soon" starts like an order, but with what the tool acts on."""
+        verbs = stems(" ".join(self.verbs))
+        return bool(verbs) and verbs <= stems(" ".join(spec.schema["properties"]))
 
     def prefers(self, one: ToolSpec, other: ToolSpec) -> bool:
         """Whether the order is closer to one tool and gives all that it sets, while the other would lack something."""
@@ -120,6 +126,10 @@ class _Order:
 
 def _settings(spec: ToolSpec) -> list[Leaf]:
     return [slot for slot in parameters.every(spec) if parameters.is_setting(slot)]
+
+
+def _needs_a_setting(spec: ToolSpec) -> bool:
+    return any(slot.required for slot in _settings(spec))
 
 
 def _does(spec: ToolSpec) -> frozenset[str]:

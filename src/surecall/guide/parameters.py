@@ -14,9 +14,9 @@ _IDENTIFIER = vocabulary(
 )
 _COUNT = re.compile(r"\b(?:number|no\.?) of (?!(?:the|an?|this|their)\b)", re.IGNORECASE)
 _NAME = vocabulary("name nom title titre")
-_PROSE = vocabulary(
-    "query question search keywords requete recherche body content contenu text texte message subject objet sujet "
-    "description note notes comment commentaire summary reason motif"
+_BODY = vocabulary("body corps content contenu text texte message note notes comment commentaire")
+_PROSE = _BODY | vocabulary(
+    "query question search keywords requete recherche subject objet sujet description summary reason motif"
 )
 _NOTATION = vocabulary("unit units unite currency devise language langue lang format timezone")
 _MOMENT = vocabulary("date day time datetime jour heure")
@@ -69,6 +69,10 @@ def is_setting(leaf: Leaf) -> bool:
 
 def is_prose(leaf: Leaf) -> bool:
     return bool({*words_of(leaf.key)} & _PROSE) and not is_identifier(leaf)
+
+
+def is_body(leaf: Leaf) -> bool:
+    return bool({*words_of(leaf.key)} & _BODY) and not is_identifier(leaf)
 
 
 def is_notation(leaf: Leaf) -> bool:

@@ -25,6 +25,7 @@ _ELLIPSIS = re.compile(r"(?:and|et|what about|how about|same|pareil|idem|now)\b"
 _DECLINES = re.compile(r"(?:no|non|nope|never ?mind|forget|cancel|stop|laisse|oublie|annule|thanks|merci)\b")
 REFERS_BACK = any_of(
     "i|it|its|there|that|them|their|his|her|him|same|my|je|j'\\w+|la-bas|son|sa|ses|leur|lui|meme|mon|ma|mes|ca"
+    "|(?<!-)(?:elles?|ils|il(?! (?:y|fait|faut|reste)))"
 )
 _ELLIPSIS_WORDS = stems("same pareil idem thing chose")
 

@@ -22,6 +22,8 @@ def ask_for(call: Call, situation: Situation) -> str:
     can_look_up = settings and situation.reads and set(situation.names) - {str(v) for v in call["args"].values()}
     for leaf in (leaf for leaf in lacking if not (can_look_up and parameters.is_identifier(leaf))):
         options = leaf.schema.get("enum") or linking.candidates(spec, leaf.key, situation.found and situation.leads)
+        if len(options) == 1 < len(lacking):
+            continue  # it has been found
         about = ", ".join(map(str, options[:10])) or str(leaf.schema.get("description", "")).rstrip(".")
         wanted.append(leaf.key.replace("_", " ") + (f" ({about})" if about else ""))
     said = [done(step, situation) for step in _written(situation)]

@@ -56,6 +56,10 @@ class OpenAI(Backend):
         meta, known = card.get("meta") or {}, self.chat.profile or {}
         window = meta.get("n_ctx") or card.get("max_model_len") or card.get("context_length")
         guided = self.settings.guided
+        if guided is None:
+            guided = traits.is_weak(meta.get("n_params"), self.settings.id)
+        if guided and self.url != OPENAI_URL and self.chat.extra_body is None:
+            self.chat.extra_body = _thinking(False)
         self.profile = Profile(
             self.settings.name,
             context_size=self.settings.context_size or window or known.get("max_input_tokens"),
@@ -64,7 +68,8 @@ class OpenAI(Backend):
             constrains=True,
             obeys_tool_choice=self.url == OPENAI_URL,
             most_tools=MOST_TOOLS if self.url == OPENAI_URL else None,
-            guided=traits.is_weak(meta.get("n_params"), self.settings.id) if guided is None else guided,
+            guided=guided,
+            thinks=bool(self.settings.thinking),
         )
         return self
 
@@ -131,6 +136,10 @@ class OpenAI(Backend):
             raise failures.Passing(f"The reply of {name} broke off ({type(cause).__name__}).") from None
 
 
+def _thinking(is_on: bool) -> dict[str, Any]:
+    return {"chat_template_kwargs": {"enable_thinking": is_on}}
+
+
 def _client(settings: Model) -> ChatOpenAI:
     url = traits.clean_url(settings.url or os.environ.get("OPENAI_BASE_URL", "")) or OPENAI_URL
     url = (url if "://" in url else f"http://{url}").removesuffix("/chat/completions")
@@ -143,7 +152,7 @@ def _client(settings: Model) -> ChatOpenAI:
     if settings.thinking is not None and url == OPENAI_URL:
         options["reasoning_effort"] = "medium" if settings.thinking else "none"
     elif settings.thinking is not None:
-        options["extra_body"] = {"chat_template_kwargs": {"enable_thinking": settings.thinking}}
+        options["extra_body"] = _thinking(settings.thinking)
     return ChatOpenAI(
         model=settings.id,
         base_url=url,

@@ -8,7 +8,7 @@ from urllib.parse import SplitResult, urlsplit
 from surecall import masking
 from surecall.models.failures import Failure
 
-WEAK_BELOW = 3e9  # parameters
+WEAK_BELOW = 3.5e9  # parameters; a model sold as 3B has up to 3.3 billion
 _PASTED_AROUND = " \t\r\n\"'`“”‘’«»\u00a0\u200b\ufeff"
 _SIZE = re.compile(r"(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])", re.IGNORECASE)
 
