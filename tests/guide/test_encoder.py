@@ -1,5 +1,8 @@
+from unittest.mock import patch
+
 import pytest
 
+from surecall.models import relevance
 from surecall.models.relevance import closeness
 
 
@@ -15,3 +18,22 @@ def test_meaning_crosses_languages_and_packing_changes_nothing():
 def test_with_no_encoder_shared_words_decide():
     [[same, other]] = closeness(["the invoices"], ["send invoice", "water depth"])
     assert same > other == 0
+
+
+@pytest.mark.real_model
+def test_a_long_list_is_encoded_once_and_a_damaged_cache_is_replaced(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    encoder, known = relevance._encoder(relevance.ENCODER)
+    tools = [f"Read gauge {number}" for number in range(relevance.LONG_LIST)]
+
+    def as_a_new_process():
+        known.clear()
+        with patch.object(encoder, "encode", wraps=encoder.encode) as encode:
+            scores = closeness(["gauge 7"], tools)
+        return scores, sum(len(call.args[0]) for call in encode.call_args_list)
+
+    scores, encoded = as_a_new_process()
+    assert encoded == len(tools) + 1 and as_a_new_process() == (scores, 1)
+    [file] = tmp_path.rglob("*.npy")
+    file.write_bytes(file.read_bytes()[:500])
+    assert as_a_new_process() == (scores, encoded)

@@ -8,18 +8,23 @@ from typing import Any
 
 from surecall.calls import ToolSpec, summary
 from surecall.guard.value_kinds import Leaf
-from surecall.guard.words import contains, fold, vocabulary, words_of
+from surecall.guard.words import fold, vocabulary, words_of
 from surecall.guide import parameters
 from surecall.guide.mentions import stems
 from surecall.guide.mood import FUNCTION_WORDS
 from surecall.guide.situation import Situation
 
 # Any two short words are fairly close. A word must be closer to one option than to the others, and than to vague words.
-_LEAD, _TELLING = 0.145, 0.075
+_LEAD, _TELLING = 0.145, 0.1
 _VAGUE = ("chose", "faire", "général", "thing", "done")
 _CONFIRMS, _DECIDES = 0.8, 0.84  # closeness plus lead: to back the model's choice, and to stand alone
 _SAME_THING, _SAME_PHRASE = 0.65, 0.85  # closeness to a flag's description, and to an option with its parameter
 _MOST_WORDS = 60
+# The encoder cannot tell these two apart, and the French "on" is a pronoun.
+_SWITCHES = {
+    "on": r"(?<!^)(?<![.,] )on|r?allume[rz]?|active[rz]?",
+    "off": "off|etein(?:s|dre)|eteignez|coupe[rz]?|desactive[rz]?",
+}
 _NEGATION = r"\b(?:no|not|without|never|\w+n't|non|pas|sans|ni)\b[^.,;]{0,25}"
 _SOURCE = vocabulary("from source origin origine depart departure debit")
 _TARGET = vocabulary("to target destination dest arrivee arrival vers credit")
@@ -29,7 +34,7 @@ _DETERMINER = r"(?:(?:the|my|our|le|la|mon|ma|notre) |l')?"
 
 def spelled(leaf: Leaf, text: str) -> list[Any]:
     """The options that stand in the text."""
-    return [option for option in leaf.schema.get("enum", ()) if contains(fold(text), fold(_in_words(option)))]
+    return [option for option in leaf.schema.get("enum", ()) if _spelling(option).search(fold(text))]
 
 
 def meant(leaf: Leaf, spec: ToolSpec, situation: Situation, taken: Collection[Any]) -> Any:
@@ -70,6 +75,11 @@ def in_their_roles(args: dict[str, Any], request: str) -> dict[str, Any]:
     if follows(_TO, source) + follows(_FROM, target) > follows(_FROM, source) + follows(_TO, target):
         return args | {sources[0]: target, targets[0]: source}
     return args
+
+
+def _spelling(option: Any) -> re.Pattern[str]:
+    name = fold(_in_words(option))
+    return re.compile(rf"(?<![^\W_])(?:{_SWITCHES.get(name) or re.escape(name)})(?![^\W_]|\.\d)")
 
 
 def _in_words(option: Any) -> str:

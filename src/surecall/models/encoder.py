@@ -19,6 +19,7 @@ class Encoder:
     """A BERT model with mean pooling."""
 
     def __init__(self, folder: Path) -> None:
+        self.stamp = str(folder.resolve()), (folder / "model.safetensors").stat().st_mtime_ns
         self.config = json.loads((folder / "config.json").read_bytes())
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         file: Any = cast(Any, safe_open)(folder / "model.safetensors", "np")

@@ -12,6 +12,7 @@ from surecall.models.failures import Failure
 
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 MOST_KEPT = 20_000  # vectors
+LONG_LIST = 50  # texts, whose vectors are worth keeping on disk
 _lock = threading.Lock()
 
 
@@ -25,8 +26,12 @@ def closeness(rows: Sequence[str], columns: Sequence[str]) -> list[list[float]]:
             return [[_shared_stems(row, column) for column in columns] for row in rows]
         import numpy as np
 
+        from surecall.models import vector_cache
+
         if len(known) > MOST_KEPT:
             known.clear()
+        if len(columns) >= LONG_LIST and not known.keys() >= {*columns}:
+            known.update(zip(columns, vector_cache.encoded(encoder, columns), strict=True))
         new = [text for text in dict.fromkeys([*rows, *columns]) if text not in known]
         known.update(zip(new, encoder.encode(new), strict=True))
         scores = np.stack([known[text] for text in rows]) @ np.stack([known[text] for text in columns]).T
