@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from rapidfuzz import fuzz
-
 from surecall.calls import ToolSpec
 from surecall.guard.evidence import Step
 from surecall.guard.figures import numbers_in
@@ -16,14 +14,14 @@ from surecall.guide import choices, dates, dictation, linking, parameters
 from surecall.guide.mentions import mentions_in, stems, without
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
+from surecall.guide.spelling import LONGEST, spelling_in
 
 _CONSTANTS = {0.5, 1.0, 2.0, 3.0, 100.0}  # what "half", "squared" and "percent" turn into
 _DENIAL = any_of(r"no|not|without|\w+n't|instead|non|pas|sans|plutot")
 _THE_SAME_THING = re.compile(r"\b(?:it|them|him|her|lui)\b|-(?:le|la|les)\b")
 _PART_OF_A_NAME = any_of("first|last|given|family|prenom|famille|mrs?|ms|mme|dr|madame|monsieur")
+_SOME_THING = re.compile(r"(?:my|our|an?|mon|ma|mes|notre|nos|une?) ")
 _SOMETHING_NEW = any_of("an?|another|new|une?|autre|nouve\\w+")
-_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)?([T ]?)(?:(\d\d?:\d\d)(:\d\d\S*|Z)?)?")
-_LONGEST = 20_000  # characters searched in a text
 _UNGROUNDED: Any = object()
 
 
@@ -82,7 +80,7 @@ class _Tracer:
         settings = {leaf.key for leaf in parameters.every(self.spec) if linking.is_the_users_to_give(leaf, self.spec)}
         fields = fields_of(step)
         values = " ; ".join(str(item.value) for item in fields if item.key not in settings)
-        return values if fields else step.result[:_LONGEST]
+        return values if fields else step.result[:LONGEST]
 
     @cached_property
     def sources(self) -> list[str]:
@@ -117,8 +115,8 @@ class _Tracer:
             return value
         if "enum" in leaf.schema:
             return self._choice(leaf)
-        if isinstance(value, str) and (moment := _MOMENT.fullmatch(value)) and any(moment.groups()[:3:2]):
-            return self._moment(moment)
+        if isinstance(value, str) and dates.is_written_out(value):
+            return dates.as_given(value, self.sources, self.situation.today) or _UNGROUNDED
         if self.spec.writes and isinstance(value, str) and parameters.is_body(leaf):
             value = dictation.faithful(value, self.situation.request)
         given = self._is_given(leaf._replace(value=value))
@@ -166,7 +164,7 @@ class _Tracer:
     def _copy(self, leaf: Leaf) -> Any:
         """The value as the conversation spells it."""
         exact = bool(self.spec.writes)
-        spelling = next(filter(None, (_spelling(leaf.value, text, exact) for text in self.sources)), None)
+        spelling = next(filter(None, (spelling_in(leaf.value, text, exact) for text in self.sources)), None)
         if spelling is None:
             return _UNGROUNDED
         named = [m.text for m in self.situation.mentions if contains(fold(m.text), fold(spelling))]
@@ -201,6 +199,8 @@ class _Tracer:
         """It is a sort of thing and not one, or a name where a write takes an identifier that can be looked up."""
         if not named and spelling.islower() and stems(spelling) <= stems(full_text(self.spec)):
             return True
+        if not named and _SOME_THING.match(fold(spelling)):
+            return True
         label = rf"{re.escape(fold(leaf.key))}\W+(?:is |est )?{re.escape(fold(spelling))}"
         is_code = re.search(r"[\d@_./]", spelling) or re.search(label, fold(self.situation.request))
         return bool(self.spec.writes and parameters.is_identifier(leaf) and self.situation.reads and not is_code)
@@ -214,39 +214,3 @@ class _Tracer:
         is_subject = any(step.args.get(leaf.key) == leaf.value for step in situation.remembered[-1:] if not step.writes)
         may_guess = leaf.required and not self.spec.writes
         return leaf.value if may_guess or (is_subject and self.looks_back and not situation.names) else _UNGROUNDED
-
-    def _moment(self, written: re.Match[str]) -> Any:
-        day, gap, time, rest = written.groups("")
-        if any(written[0] in source for source in self.sources):
-            return written[0]
-        request, today = self.situation.request, self.situation.today
-        day = day and _among(day, [str(one) for one in dates.days_in(request, today)], self.sources)
-        if not (time == "00:00" and day and not dates.times_in(request)):  # midnight stands for no time
-            time = time and _among(time.zfill(5), dates.times_in(request), self.sources)
-        return _UNGROUNDED if None in (day, time) else f"{day}{gap}{time}{rest}"
-
-
-def _among(value: str, given: list[str], sources: list[str]) -> str | None:
-    """A day or time as the request gives it. Of several, the model may have the right one but for its year."""
-    if value in given or (not given and any(value in source for source in sources)):
-        return value
-    alike = [other for other in given if other[-5:] == value[-5:]] or given
-    return alike[0] if len(alike) == 1 else None
-
-
-def _spelling(value: str, text: str, exact: bool) -> str | None:
-    """Where the text has the value, whatever its case, accents and separators; or nearly, as a translation is."""
-    wanted = "".join(words_of(value.lower()))
-    spans = [match.span() for match in re.finditer(r"[^\W_]+", text[:_LONGEST])]
-    parts = [fold(text[start:end]) for start, end in spans]
-    near = None
-    for at in range(len(spans) if wanted else 0):
-        joined = ""
-        for last in range(at, min(at + 12, len(spans)) if parts[at][0] == wanted[0] else at):
-            joined += parts[last]
-            span = text[spans[at][0] : spans[last][1]]
-            if joined == wanted:
-                return value if value in text and span in value else span
-            if wanted.isalpha() and "@" not in value and fuzz.ratio(joined, wanted) >= (85 if exact else 75):
-                near = near or (span if exact or len(value.split()) > last - at + 1 else value)
-    return near

@@ -14,6 +14,7 @@ from surecall.guide.situation import REFERS_BACK, Situation, required
 MOST_LISTED, SHORTLIST, MOST_CALLS = 8, 4, 8
 NEAR_THE_BEST = 0.18
 ON_TOPIC, CLEARLY_ON_TOPIC = 0.35, 0.45
+_JOINS = r"\b(?:and|et|then|puis|as well as|along with|ainsi que?)\b|, plus\b|;"
 _FIRST_PERSON = re.compile(r"(?:^|[,.!] )(?:i|we|my|our|je|j|nous|on|mon|ma|mes|moi)\b")
 _SMALL_TALK = (
     "Hello!",
@@ -21,6 +22,7 @@ _SMALL_TALK = (
     "Thank you very much.",
     "Goodbye, see you later.",
     "Have a nice day!",
+    "You have been a great help.",
     "Perfect, that will be all.",
     "Who are you and what can you do?",
     "Tell me a joke.",
@@ -123,14 +125,14 @@ def listed(situation: Situation) -> list[ToolSpec]:
 
 def most_calls(situation: Situation) -> int:
     """More than one only where the request joins or lists things. A weak model pads any list that it may write."""
-    joins = len(re.findall(r"\b(?:and|et|or|ou|then|puis|also|aussi|vs|versus)\b|[;&]|\?(?=.*\?)", situation.request))
+    joins = len(re.findall(rf"{_JOINS}|\b(?:or|ou|also|aussi|vs|versus)\b|&|\?(?=.*\?)", situation.request))
     commas = situation.request.count(",") if joins or len(situation.mentions) > 2 else 0
     return min(1 + joins + commas, MOST_CALLS)
 
 
 def clauses(situation: Situation) -> list[str]:
     """The parts of a request that asks for several things."""
-    parts = [part for part in re.split(r"\b(?:and|et|then|puis)\b|[?;]", situation.topic) if stems(part)]
+    parts = [part for part in re.split(rf"{_JOINS}|\?", situation.topic) if stems(part)]
     return parts[:4] if len(parts) > 1 else []
 
 

@@ -35,7 +35,7 @@ _POLITE = re.compile(
     r"[ ,']*(?:(?:me|nous|lui|le|la|les) (?=\w+(?:er|ir|re)\b)|[ml]')?"
 )
 _NEEDS = re.compile(
-    r"(?:i|we)(?: need| want|'d like| would like)\b|j'ai besoin|il me faut|je (?:veux|voudrais)|j'aimerais"
+    r"(?:i|we)(?: need| want|'d like| would like)\b|j'(?:ai|aurais) besoin|il me faut|je (?:veux|voudrais)|j'aimerais"
 )
 _SOME_THING = re.compile(r" (?:an?|une?|d'une?|\d+) ")
 _HAS_IT_DONE = re.compile(r"have (?!(?:i|you|we|they|an?)\b).{1,60}?(?:ed|sent)\b")
@@ -54,6 +54,9 @@ FUNCTION_WORDS = _ASKING | vocabulary(
 )
 _PREPOSITIONS = vocabulary("to for in on at as from with a au aux en dans pour sur de du comme avec")
 _FINITE = vocabulary("is are was were has have had might may will would can could should must seems est sont etait ont")
+_POLITE_TAG = re.compile(
+    r", (?:(?:would|will|could|can) you|please|ok(?:ay)?|tu veux(?: bien)?|veux-tu|d'accord) ?\?\s*$"
+)
 _CLAUSE_BREAK = re.compile(r"[,;:] | [-–—] | (?:and|et|then|puis) ")
 
 
@@ -69,6 +72,7 @@ def verbs_of_orders(message: str) -> list[str]:
 def _clauses(message: str) -> Iterator[tuple[Mood, str]]:
     """Each clause's mood, and the word that would be its verb. A wish for a thing has none."""
     for sentence in sentences(unquoted(message[:2000].replace("’", "'"))):
+        sentence = _POLITE_TAG.sub(".", sentence)
         for at, clause in enumerate(_CLAUSE_BREAK.split(sentence)):
             text = fold(clause).strip()
             rest = text[_FILLER.match(text).end() :]  # type: ignore[union-attr]
@@ -84,7 +88,7 @@ def _clauses(message: str) -> Iterator[tuple[Mood, str]]:
 
 def _clause_mood(clause: str, rest: str, polite: bool, has_question_mark: bool, first: bool) -> Mood:
     words = words_of(rest)
-    otherwise: Mood = "question" if has_question_mark or _ASKING_LATE & {*words} else "statement"
+    otherwise: Mood = "question" if has_question_mark or _ASKING_LATE & {*words} or _NEEDS.search(rest) else "statement"
     if not words:
         return otherwise
     if (_WANTS_TO_KNOW.match(rest) and not _GIVES_TO_ANOTHER.match(rest)) or (first and words[0] in _ASKING):

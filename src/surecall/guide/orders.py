@@ -83,7 +83,7 @@ class _Order:
         if self._starts_with_object(spec) or "delete" in self.families or self._trail(spec) > _TRAILS:
             return False
         reads, score = self.situation.reads, self.relevance[spec.name]
-        lead = score - max((self.relevance[read.name] for read in reads), default=0)
+        lead = score - max((self.situation.relevance[read.name] for read in reads), default=0)
         given = 0 if any(map(self._has_verb_of, reads)) else sum(map(self._gives, _settings(spec)))
         kinds = {ASKED[verb] for verb in self.verbs if verb in ASKED}
         if _does(spec) & GRAVE:
@@ -103,9 +103,11 @@ class _Order:
         return bool(verbs) and verbs <= stems(" ".join(spec.schema["properties"]))
 
     def prefers(self, one: ToolSpec, other: ToolSpec) -> bool:
-        """Whether the order is closer to one tool and gives all that it sets, while the other would lack something."""
+        """Whether the order gives all that one tool sets, while the other would lack a value or leave one unused."""
         given, others = ([self._gives(slot) for slot in _settings(spec) if slot.required] for spec in (one, other))
-        return self._trail(one) < self._trail(other) and bool(given) and all(given) and not all(others)
+        if not (given and all(given)):
+            return False
+        return self._trail(one) < self._trail(other) and not all(others) if others else not self.names(other)
 
     def _trail(self, spec: ToolSpec) -> float:
         return max(self.relevance[other.name] for other in self.writes) - self.relevance[spec.name]

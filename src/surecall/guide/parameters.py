@@ -81,4 +81,4 @@ def is_notation(leaf: Leaf) -> bool:
 
 
 def is_formula(leaf: Leaf) -> bool:
-    return bool({*words_of(leaf.key)} & _FORMULA)
+    return bool({*words_of(leaf.key)} & _FORMULA) and not is_name(leaf)

@@ -237,11 +237,15 @@ class Planner:
 
     def go_further(self) -> bool:
         """A report that makes a value up shows that the results lack it: take the read that they lead to."""
-        for spec in self._untried_reads() if len(self.steps) < MOST_STEPS else ():
+        if not self._once("further") or len(self.steps) >= MOST_STEPS:
+            return False
+        if self._serve_clauses(on_topic=0):
+            return True
+        for spec in self._untried_reads():
             args = linking.completed(spec, {}, self.situation.leads)
             if args and self._once(f"follow {spec.name}") and self._call(spec, args, "as the results were not enough"):
                 return True
-        return self._serve_clauses(on_topic=0)
+        return False
 
     def _conclude(self) -> None:
         situation, verdict = self.situation, self.verdict
