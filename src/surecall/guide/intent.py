@@ -57,7 +57,8 @@ def _is_small_talk(situation: Situation) -> bool:
     if situation.mentions and (situation.mood != "statement" or not words_of(situation.topic)):
         return False
     [scores] = situation.closeness([situation.topic], _SMALL_TALK)
-    return max(scores) > max(*situation.relevance.values(), 0.75 if situation.mentions else 0.5)
+    least = 0.75 if situation.mentions else 0.4 if situation.mood == "statement" else 0.5
+    return max(scores) > max(*situation.relevance.values(), least)
 
 
 def _is_general(situation: Situation) -> bool:
@@ -91,7 +92,8 @@ def orders_a_change(situation: Situation) -> bool:
 
 
 def is_about(spec: ToolSpec, situation: Situation) -> bool:
-    return situation.relevance[spec.name] >= CLEARLY_ON_TOPIC or bool(stems(situation.topic) & stems(summary(spec)))
+    least = ON_TOPIC if _ABOUT_HERE.search(fold(situation.request)) else CLEARLY_ON_TOPIC
+    return situation.relevance[spec.name] >= least or bool(stems(situation.topic) & stems(summary(spec)))
 
 
 def shares_words(situation: Situation) -> bool:

@@ -15,7 +15,7 @@ from surecall.guide.situation import Situation, required
 
 PROMISING, PROMISING_UNPROMPTED = 0.25, 0.45  # after a call has failed, and when none has
 SIGN = 0.15  # the weight of each further sign for or against a tool
-_FINDS = vocabulary("find search lookup look list chercher rechercher trouver lister liste")
+_FINDS = vocabulary("find search lookup look list chercher rechercher trouver retrouver lister liste")
 
 
 def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situation) -> list[ToolSpec]:
@@ -93,7 +93,8 @@ class _Search:
         )
         slots = [parameters.text(slot) for slot in parameters.lacking(spec, {})]
         fit = max((score for row in situation.closeness(self.values, slots) for score in row), default=0)
-        is_finder, was_proposed = bool(_FINDS & {*words_of(spec.name)}), spec.name in (c["name"] for c in self.waiting)
+        is_finder = bool(_FINDS & {*words_of(spec.name), *words_of(spec.description)[:1]})
+        was_proposed = spec.name in (c["name"] for c in self.waiting)
         signs = (is_finder and bool(self.failed)) - 2 * was_proposed
         return situation.relevance[spec.name] + max(gives, default=SIGN) + (fit - PROMISING) / 2 + SIGN * signs
 

@@ -67,7 +67,7 @@ class _Order:
             return situation.relevance
         before = situation.exchanges[-1].question
         earlier = situation.relevance_to(without(before, mentions_in(before)))
-        return {name: (score + earlier[name]) / 2 for name, score in situation.relevance.items()}
+        return {name: max(score, (score + earlier[name]) / 2) for name, score in situation.relevance.items()}
 
     def names(self, spec: ToolSpec) -> bool:
         """Whether the request has the tool's own verb, or one of its kind."""
