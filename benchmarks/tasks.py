@@ -26,7 +26,7 @@ from surecall.evals.run import graded, run_task
 from surecall.evals.tasks import BUILTIN, select
 from surecall.evals.tools import Executed, as_function
 
-SETS = {"tuning": BUILTIN, "held-out": Path(__file__).with_name("held_out")}
+SETS = {"tuning": BUILTIN, "wider": Path(__file__).with_name("wider"), "held-out": Path(__file__).with_name("held_out")}
 AGENTS = ("surecall", *PEERS)
 MAX_TURNS = 10  # surecall's default
 
@@ -157,7 +157,7 @@ def check(args: argparse.Namespace, tasks: list[Task], recorder: Recorder) -> No
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("agents", nargs="*", default=AGENTS, help=f"default: {' '.join(AGENTS)}")
-    parser.add_argument("--set", default="tuning", help="tuning, held-out, or a YAML file or folder")
+    parser.add_argument("--set", default="tuning", help="tuning, wider, held-out, or a YAML file or folder")
     parser.add_argument("--model", default="ollama:smol-tools")
     for setting in ("thinking", "guided"):
         parser.add_argument(f"--{setting}", action=argparse.BooleanOptionalAction, help="a setting of surecall's model")

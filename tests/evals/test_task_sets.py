@@ -14,7 +14,7 @@ from surecall.evals.tools import Executed, as_function
 
 @pytest.fixture(scope="module")
 def halves():
-    return [load_tasks(path) for path in SETS.values()]
+    return [load_tasks(SETS[name]) for name in ("tuning", "held-out")]
 
 
 @pytest.fixture
@@ -66,6 +66,10 @@ def test_the_halves_are_alike_and_share_no_tool(halves):
     assert max(len(task.tools) for task in halves[0]) == 30
     tuning, held_out = ({tool.name for task in half for tool in task.tools} for half in halves)
     assert len(tuning & held_out) == 0
+
+
+def test_the_wider_set_loads():
+    assert len(load_tasks(SETS["wider"])) == 266
 
 
 def test_answers_and_writes_follow_from_the_tools_and_not_from_the_question(tasks):

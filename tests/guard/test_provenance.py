@@ -91,6 +91,8 @@ def test_values_from_the_question(question, args, expected):
         ("Paie quatre-vingts euros.", "", {"amount": "80.00"}, "runs"),
         ("Pay $12.50.", "", {"amount_cents": 1250}, "runs"),
         ("Pay $12.50.", "", {"amount": 1250}, "never"),
+        ("She paid 422.50 in cash.", "", {"amount": 422.5}, "runs"),
+        ("Pay it.", '{"invoiceId": 250}', {"amount": 250}, "never"),
         ("Pay the rent.", "", {"amount": 1000}, "never"),
         ("Pay invoice INV-250.", "", {"amount": 250}, "never"),
         ("Pay invoice 250.", "", {"invoice_id": "250", "amount": 250}, "never"),

@@ -8,7 +8,7 @@ import pytest
 from langgraph.types import Command
 
 from surecall import Model, create_agent, load_tools, tool
-from tests.wire.server import serving
+from tests.wire.server import card, serving
 
 THREAD = {"configurable": {"thread_id": "t"}}
 BOATS = {"Petrel": [{"permit_id": "P-12", "dock": 4}], "Tern": [{"permit_id": "P-31"}, {"permit_id": "P-32"}]}
@@ -201,3 +201,47 @@ def test_a_further_write_needs_a_value_of_its_own(harbour):
     run = harbour(json.dumps([{"name": "cancel_permit", "arguments": given} for given in arguments]))
     run.say("Cancel P-12 with a refund of 20, and P-31.")
     assert run.runs == [("cancel_permit", "P-12", 20), ("cancel_permit", "P-31", 0)]
+
+
+@pytest.mark.parametrize(
+    ("order", "cancelled"),
+    [("cancel the fishing permit", ["P-2"]), ("cancel the diving permit", []), ("cancel the night cruise permit", [])],
+)
+def test_an_identifier_comes_from_the_record_of_a_list_that_the_user_described(monkeypatch, order, cancelled):
+    runs = []
+
+    @tool(writes=False)
+    def list_permits() -> list:
+        """List the permits."""
+        return [{"id": "P-1", "kind": "night mooring"}, {"id": "P-2", "kind": "fishing"}]
+
+    @tool(writes=True)
+    def cancel_permit(permit_id: str) -> None:
+        """Cancel a permit."""
+        runs.append(permit_id)
+
+    with serving(monkeypatch) as server:
+        server.respond = lambda request: {"text": proposes("cancel_permit", permit_id="P-9")}
+        agent = create_agent(Model("ollama:scripted", guided=True), [list_permits, cancel_permit], approve="never")
+        reply = agent.invoke({"messages": order})["messages"][-1].text
+    assert runs == cancelled and (bool(cancelled) or "P-1" in reply)
+
+
+def test_a_made_up_figure_leads_to_the_read_that_has_it(harbour):
+    run = harbour(proposes("find_boat", name="Petrel"), "It has 3 metres.", "It has 7.5 metres.")
+    assert run.say("How much has the boat Petrel under its keel?") == "It has 7.5 metres."
+    assert run.runs == [("find_boat", "Petrel"), ("water_depth", 4)]
+
+
+@pytest.mark.parametrize("provider", ["ollama", "openai"])
+@pytest.mark.parametrize("thinking", [None, True])
+def test_a_guided_model_thinks_only_when_told_to_and_then_has_room_for_it(monkeypatch, provider, thinking):
+    with serving(monkeypatch) as server:
+        server.cards["scripted"] = card(["completion", "tools", "thinking"])
+        server.play("Good to know.")
+        model = Model(f"{provider}:scripted", guided=True, thinking=thinking)
+        create_agent(model, load_tools("default")).invoke({"messages": "I love the sea."})
+    [sent] = server.requests
+    thinks = sent["think"] if provider == "ollama" else sent["chat_template_kwargs"]["enable_thinking"]
+    cap = sent["options"]["num_predict"] if provider == "ollama" else sent.get("max_tokens")
+    assert thinks is bool(thinking) and (cap in (None, 4096)) is bool(thinking)

@@ -20,6 +20,8 @@ from surecall.guide.results import came_to_nothing, fields_of
         ("Peux-tu prolonger le permis P-12 ?", "order"),
         ("Ada Example est partie, retire son permis.", "order"),
         ("I need a permit revoked.", "order"),
+        ("Je voudrais une grue pour demain.", "order"),
+        ("on paie combien au quai 4", "question"),
         ("I moor at dock 4.", "statement"),
         ("Ada Example wants a permit.", "statement"),
     ],

@@ -77,7 +77,15 @@ def test_llama_server_tells_its_window_and_its_tool_support(server):
 
 
 @pytest.mark.parametrize(
-    ("label", "weak"), [("qwen3:1.7b", True), ("gemma3:270m", True), ("qwen3-30b-a3b", False), ("gpt-4o-1m", False)]
+    ("label", "weak"),
+    [
+        ("qwen3:1.7b", True),
+        ("gemma3:270m", True),
+        ("llama3.2:3b", True),
+        ("qwen3:4b", False),
+        ("qwen3-30b-a3b", False),
+        ("gpt-4o-1m", False),
+    ],
 )
 def test_a_size_in_the_name_tells_a_weak_model(label, weak):
     assert is_weak(None, label) is weak

@@ -12,6 +12,7 @@ from surecall.guard.value_kinds import Leaf, leaves
 from surecall.guard.words import any_of, contains, fold, words_of
 from surecall.guide import choices, dates, dictation, linking, parameters
 from surecall.guide.mentions import mentions_in, stems, without
+from surecall.guide.mood import FUNCTION_WORDS
 from surecall.guide.results import fields_of
 from surecall.guide.situation import Situation, full_text, required
 from surecall.guide.spelling import LONGEST, spelling_in
@@ -21,6 +22,7 @@ _DENIAL = any_of(r"no|not|without|\w+n't|instead|non|pas|sans|plutot")
 _THE_SAME_THING = re.compile(r"\b(?:it|them|him|her|lui)\b|-(?:le|la|les)\b")
 _PART_OF_A_NAME = any_of("first|last|given|family|prenom|famille|mrs?|ms|mme|dr|madame|monsieur")
 _SOME_THING = re.compile(r"(?:my|our|an?|mon|ma|mes|notre|nos|une?) ")
+_EVERYDAY_WORDS = FUNCTION_WORDS - {"off"}  # an option such as "all" is in many a request by chance
 _SOMETHING_NEW = any_of("an?|another|new|une?|autre|nouve\\w+")
 _UNGROUNDED: Any = object()
 
@@ -131,7 +133,7 @@ class _Tracer:
         others = fold(" ; ".join(map(str, self.taken.values())))
         named = [option for option in choices.spelled(leaf, self.situation.topic) if fold(str(option)) not in others]
         is_denied = _DENIAL.search(fold(self.situation.topic))
-        return named[0] if len(named) == 1 and not is_denied and stems(str(named[0])) else None
+        return named[0] if len(named) == 1 and not is_denied and named[0] not in _EVERYDAY_WORDS else None
 
     def _only_number(self, leaf: Leaf) -> float | None:
         """A read may be tried on the one number that the request has left."""

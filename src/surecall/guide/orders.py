@@ -114,7 +114,7 @@ class _Order:
 
     def _has_verb_of(self, spec: ToolSpec) -> bool:
         own = {word[:4] for word in [*words_of(spec.name)[:1], *words_of(spec.description)[:1]]}
-        return any(verb[:4] in own for verb in self.verbs if verb not in _LIGHT_VERBS)
+        return any(verb.removesuffix("ed")[:4] in own for verb in self.verbs if verb not in _LIGHT_VERBS)
 
     def _gives(self, slot: Leaf) -> bool:
         situation = self.situation

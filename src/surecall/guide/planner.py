@@ -7,11 +7,10 @@ from surecall.calls import Call, RawCall, ToolSpec, summary
 from surecall.guard import vetting
 from surecall.guard.draft import Ask, Plan, Progress, Verdict
 from surecall.guard.evidence import Step
-from surecall.guard.words import contains, fold
-from surecall.guide import goals, intent, linking, lookups, parameters, wording
+from surecall.guide import goals, intent, linking, lookups, loose_ends, parameters, wording
 from surecall.guide.grounding import may_look_back
-from surecall.guide.mentions import Mention, stems
-from surecall.guide.results import came_to_nothing, fields_of, narrowed, records_of
+from surecall.guide.mentions import stems
+from surecall.guide.results import narrowed
 from surecall.guide.situation import Situation, required
 
 MOST_STEPS = 8
@@ -91,44 +90,15 @@ class Planner:
         """Complete a write that the model proposed without an identifier, once a lookup has found it."""
         situation = self.situation
         for call in self._waiting_writes():
-            steps = [step for step in situation.leads if self._is_about_the_request(step)] if situation.found else []
+            steps = situation.leads if situation.found else []
             if not situation.found and may_look_back(call["args"], situation):
                 steps = [narrowed(step, situation.request) for step in situation.remembered]
+            steps = [step for step in steps if loose_ends.is_about_the_request(step, self.plan["waiting"], situation)]
             if args := linking.completed(self._spec(call), call["args"], steps):
                 self.plan["waiting"].remove(call)
                 if self._call(self._spec(call), args, "with what the lookup found"):
                     return True
         return False
-
-    def _is_about_the_request(self, step: Step) -> bool:
-        """A read that took no argument may tell of something other than what the user named."""
-        situation = self.situation
-        spare = stems(situation.request) - situation.tool_stems
-        if step.args or any(spare & stems(str(field.value)) for field in fields_of(step)):
-            return True
-        return not self._unserved_names() and not (records_of(step) and stems(situation.topic) - situation.tool_stems)
-
-    def _unserved_names(self) -> list[Mention]:
-        return [mention for mention in self._unserved() if mention.kind != "number"]
-
-    def _unserved(self) -> list[Mention]:
-        """What the user named that no call has made use of."""
-        used = [fold(str(value)) for step in self.situation.found for value in step.args.values()]
-        used += [
-            fold(str(value))
-            for call in self.plan["waiting"]
-            for name, value in call["args"].items()
-            if not parameters.is_prose(parameters.of(self._spec(call), name))  # a text may name anyone
-        ]
-        results = fold(" ".join(step.result[:2000] for step in self.situation.found))
-        return [
-            mention
-            for mention in self.situation.mentions
-            if mention.kind != "formula"
-            and not (mention.kind == "number" and self.situation.found)  # more often a quantity than a name
-            and not any(contains(text, fold(mention.text)) or contains(fold(mention.text), text) for text in used)
-            and not contains(results, fold(mention.text))
-        ]
 
     def _serve_formula(self) -> bool:
         spec = intent.calculator(self.situation)
@@ -139,7 +109,7 @@ class Planner:
 
     def _serve_mentions(self) -> bool:
         """Find a tool for something that the user named and that led nowhere yet."""
-        situation, values = self.situation, self._loose_ends()
+        situation, values = self.situation, loose_ends.to_look_up(self.plan["waiting"], self.situation)
         if not (values or self._may_name_something()):
             return False
         if (goal := self._goal()) and len(required(goal)) > 1 and linking.feeds(goal, self.situation.leads):
@@ -158,15 +128,6 @@ class Planner:
             if self._call(spec, {name: values[0]}, "on what the user named"):
                 return True
         return False
-
-    def _loose_ends(self) -> list[str]:
-        """What the user named and no call has made use of. A failed call's argument has the better bounds."""
-        tried = [v for step in self.steps if came_to_nothing(step) for v in step.args.values() if isinstance(v, str)]
-        if not self.situation.names and not self._unserved():
-            return [] if self.situation.found else tried[:1]
-        tried = [value for value in tried if sum(name in value for name in self.situation.names) == 1]
-        whole = (next((v for v in tried if contains(v, mention.text)), mention.text) for mention in self._unserved())
-        return list(dict.fromkeys(whole))
 
     def _may_name_something(self) -> bool:
         """Whether a call lacks a value, and the request has a plain word that a lookup could turn into it."""
