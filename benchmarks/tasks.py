@@ -15,6 +15,7 @@ from typing import Any
 
 import httpx
 
+from benchmarks.ablations import ABLATIONS
 from benchmarks.peers import PEERS
 from benchmarks.recorder import Exchange, Recorder, ollama_url
 from surecall import Model, ModelError
@@ -120,11 +121,8 @@ def attempts(args: argparse.Namespace, url: str) -> Iterator[Attempt]:
         model = replace(model, url=url)
     for name in args.agents:
         yield surecall_attempt(name, model) if name == "surecall" else peer_attempt(name, url, model.id)
-    if args.ablate:
-        from benchmarks.ablations import ABLATIONS
-
-        for name, ablation in ABLATIONS.items():
-            yield surecall_attempt(f"surecall without {name}", model, ablation)
+    for name in () if args.ablate is None else args.ablate or ABLATIONS:
+        yield surecall_attempt(f"surecall without {name}", model, ABLATIONS[name])
 
 
 def report(row: Measured, args: argparse.Namespace) -> None:
@@ -166,7 +164,7 @@ def parser() -> argparse.ArgumentParser:
     parser.add_argument("--log", type=Path, help="append a JSON line for each task, with its transcript")
     parser.add_argument("--json", type=Path, help="save the summary and rows, without the tasks' text")
     parser.add_argument("--record", type=Path, metavar="DIR", help="keep the model's replies here, and replay them")
-    parser.add_argument("--ablate", action="store_true", help="also run surecall with each guard switched off")
+    parser.add_argument("--ablate", nargs="*", choices=ABLATIONS, metavar="GUARD", help="also run without each guard")
     parser.add_argument("-v", "--verbose", action="store_true", help="print each failure")
     return parser
 
