@@ -1,7 +1,5 @@
 import contextlib
 import json
-import sys
-from types import SimpleNamespace
 
 import pytest
 
@@ -38,7 +36,7 @@ def test_an_ablation_is_in_force_during_its_own_requests(ollama, task_file, monk
         yield
         seen.append(len(ollama.requests) - before)
 
-    monkeypatch.setitem(sys.modules, "benchmarks.ablations", SimpleNamespace(ABLATIONS={"repeats": switched_off}))
+    monkeypatch.setattr("benchmarks.tasks.ABLATIONS", {"repeats": switched_off})
     main(["surecall", "--set", str(task_file(TASKS)), "--model", "ollama:mock", "--kind", "chain", "--ablate"])
     assert "| surecall without repeats | 1/1 |" in capsys.readouterr().out
     assert (seen, len(ollama.requests)) == ([2], 4)

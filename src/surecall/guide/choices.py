@@ -94,7 +94,7 @@ def _phrases(spec: ToolSpec, leaf: Leaf, situation: Situation) -> list[str]:
 
 
 def _support(leaf: Leaf, spec: ToolSpec, situation: Situation) -> dict[Any, float]:
-    """How well some phrase matches each option, alone or with the parameter's name, as in "first class"."""
+    """How well some phrase matches each option, alone or with the parameter's name, as in "low tide"."""
     options, names = leaf.schema["enum"], [_in_words(option) for option in leaf.schema["enum"]]
     phrases = [phrase for phrase in _phrases(spec, leaf, situation) if not stems(phrase) <= stems(leaf.key)]
     floors = [fmean(row) + _TELLING for row in situation.closeness(phrases, _VAGUE)]

@@ -24,7 +24,7 @@ def to_look_up(waiting: Sequence[Call], situation: Situation) -> list[str]:
 
 
 def is_about_the_request(step: Step, waiting: Sequence[Call], situation: Situation) -> bool:
-    """A read that took no argument may tell of something else: "the desk lamp" is not the desk fan of a list."""
+    """A read that took no argument may tell of something else: "the night ferry" is not the night bus of a list."""
     if step.args:
         return True
     asked, spare = stems(situation.request), stems(situation.topic) - situation.tool_stems

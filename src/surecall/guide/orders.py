@@ -61,7 +61,7 @@ class _Order:
 
     @cached_property
     def relevance(self) -> dict[str, float]:
-        """An order such as "Set it to 5" takes half of its topic from the message before."""
+        """An order such as "Raise it by 2" takes half of its topic from the message before."""
         situation = self.situation
         if situation.names or not situation.exchanges or len(stems(situation.topic)) > 2:
             return situation.relevance
@@ -72,7 +72,7 @@ class _Order:
     def names(self, spec: ToolSpec) -> bool:
         """Whether the request has the tool's own verb, or one of its kind."""
         named = _does(spec) & self.families or stems(" ".join(words_of(spec.name)[:1])) & stems(self.situation.topic)
-        # "Publish it" where a status can be "published"; "Print it" where a parameter is "the file to print".
+        # "Suspend it" where a status can be "suspended"; "Moor it" where a parameter is "the dock to moor at".
         states = " ".join(str(option) for slot in _settings(spec) for option in slot.schema.get("enum", ()))
         details = full_text(spec) if _needs_a_setting(spec) and not self._starts_with_object(spec) else ""
         is_described = stems(f"{states} {details}") & stems(" ".join(self.verbs))

@@ -15,16 +15,19 @@ from surecall.guide.situation import Situation
 
 def ask_for(call: Call, situation: Situation) -> str:
     evidence = situation.evidence
-    spec, wanted = evidence.tools[call["name"]], []
+    spec = evidence.tools[call["name"]]
     lacking = parameters.lacking(spec, call["args"])
     settings = [leaf for leaf in lacking if linking.is_the_users_to_give(leaf, spec)]
     # Once the user has answered, a lookup may turn a name into the identifier.
     can_look_up = settings and situation.reads and set(situation.names) - {str(v) for v in call["args"].values()}
-    for leaf in (leaf for leaf in lacking if not (can_look_up and parameters.is_identifier(leaf))):
-        options = leaf.schema.get("enum") or linking.candidates(spec, leaf.key, situation.found and situation.leads)
-        if len(options) == 1 < len(lacking):
-            continue  # it has been found
-        about = ", ".join(map(str, options[:10])) or str(leaf.schema.get("description", "")).rstrip(".")
+    leads = situation.leads if situation.found else []
+    options = {leaf.key: leaf.schema.get("enum") or linking.candidates(spec, leaf.key, leads) for leaf in lacking}
+    still_open = [
+        leaf for leaf in lacking if len(options[leaf.key]) != 1 and not (can_look_up and parameters.is_identifier(leaf))
+    ]
+    wanted = []
+    for leaf in still_open or lacking:
+        about = ", ".join(map(str, options[leaf.key][:10])) or str(leaf.schema.get("description", "")).rstrip(".")
         wanted.append(leaf.key.replace("_", " ") + (f" ({about})" if about else ""))
     said = [done(step, situation) for step in _written(situation)]
     said += [failed(step, situation) for step in open_failures(situation)]
