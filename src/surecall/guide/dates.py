@@ -57,8 +57,9 @@ def days_in(text: str, today: date) -> list[date]:
 def times_in(text: str) -> list[str]:
     """As HH:MM. With no am or pm, a time in the first half of the day gives two."""
     text = fold(text)
-    minutes = [value for figure in in_digits(text) if figure.unit == CLOCK for value in figure.values]
-    hours = [figure.values[0] for figure in in_digits(text) if figure.unit == UNITS["h"] and figure.values]
+    figures = list(in_digits(text))
+    minutes = [value for figure in figures if figure.unit == CLOCK for value in figure.values]
+    hours = [figure.values[0] for figure in figures if figure.unit == UNITS["h"] and figure.values]
     hours += [int(hour) + half for hour in _ROUND_HOUR.findall(text) for half in (0, 12)]
     minutes += [hour * 60 for hour in [*hours, *(12 for _ in _NOON.findall(text))]]
     return [f"{int(value) // 60:02}:{int(value) % 60:02}" for value in dict.fromkeys(minutes) if 0 <= value < 24 * 60]

@@ -38,7 +38,7 @@ def feeds(spec: ToolSpec, steps: Sequence[Step]) -> bool:
 def held_to_results(spec: ToolSpec, situation: Situation) -> ToolSpec:
     """Once a tool has failed on the user's own words, its one text argument can only be a value that was found."""
     slots = parameters.lacking(spec, {})
-    failed = any(step.name == spec.name and came_to_nothing(step) for step in situation.evidence.steps)
+    failed = any(step.name == spec.name for step in situation.failed)
     if not failed or len(slots) != 1 or parameters.is_prose(slots[0]) or parameters.is_formula(slots[0]):
         return spec
     found = (field.value for step in situation.leads for field in fields_of(step))

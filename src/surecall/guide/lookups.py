@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from surecall.calls import Call, ToolSpec, summary
-from surecall.guard.evidence import Step
 from surecall.guard.value_kinds import Leaf
 from surecall.guard.words import vocabulary, words_of
 from surecall.guide import intent, linking, parameters
 from surecall.guide.mentions import stems
-from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation, required
 
 PROMISING, PROMISING_UNPROMPTED = 0.25, 0.45  # after a call has failed, and when none has
@@ -24,7 +22,7 @@ def for_values(values: Sequence[str], waiting: Sequence[Call], situation: Situat
     if not search.has_cause():
         return []
     promise = {spec: search.promise(spec) for spec in situation.reads if search.may_try(spec)}
-    least = -1 if search.is_stuck() else PROMISING if search.failed else PROMISING_UNPROMPTED
+    least = -1 if search.is_stuck() else PROMISING if situation.failed else PROMISING_UNPROMPTED
     worthwhile = (spec for spec in promise if promise[spec] >= least or search.spare_words & stems(spec.name))
     return sorted(worthwhile, key=lambda spec: -promise[spec])
 
@@ -36,16 +34,12 @@ class _Search:
     situation: Situation
 
     @cached_property
-    def failed(self) -> list[Step]:
-        return [step for step in self.situation.evidence.steps if came_to_nothing(step)]
-
-    @cached_property
     def lacking(self) -> list[Leaf]:
         return [leaf for call in self.waiting for leaf in parameters.lacking(self._spec(call["name"]), call["args"])]
 
     @cached_property
     def refused(self) -> list[Leaf]:
-        return [parameters.of(self._spec(step.name), name) for step in self.failed for name in step.args]
+        return [parameters.of(self._spec(step.name), name) for step in self.situation.failed for name in step.args]
 
     @cached_property
     def wants_identifier(self) -> bool:
@@ -60,7 +54,7 @@ class _Search:
         return stems(self.situation.topic) - stems(" ".join(summary(self._spec(name)) for name in tried))
 
     def has_cause(self) -> bool:
-        if self.failed or any(self._spec(call["name"]).writes for call in self.waiting):
+        if self.situation.failed or any(self._spec(call["name"]).writes for call in self.waiting):
             return True
         return max(self.situation.relevance.values()) >= intent.ON_TOPIC or intent.shares_words(self.situation)
 
@@ -71,7 +65,7 @@ class _Search:
 
     def may_try(self, spec: ToolSpec) -> bool:
         relevance = self.situation.relevance
-        if any(step.name == spec.name for step in self.failed):
+        if any(step.name == spec.name for step in self.situation.failed):
             return False
         if {*required(spec)} & {leaf.key for leaf in self.refused} and relevance[spec.name] < max(relevance.values()):
             return False  # it would take the same value in the same way
@@ -95,7 +89,7 @@ class _Search:
         fit = max((score for row in situation.closeness(self.values, slots) for score in row), default=0)
         is_finder = bool(_FINDS & {*words_of(spec.name), *words_of(spec.description)[:1]})
         was_proposed = spec.name in (c["name"] for c in self.waiting)
-        signs = (is_finder and bool(self.failed)) - 2 * was_proposed
+        signs = (is_finder and bool(self.situation.failed)) - 2 * was_proposed
         return situation.relevance[spec.name] + max(gives, default=SIGN) + (fit - PROMISING) / 2 + SIGN * signs
 
     def _spec(self, name: str) -> ToolSpec:

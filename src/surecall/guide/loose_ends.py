@@ -7,14 +7,13 @@ from surecall.guard.evidence import Step
 from surecall.guard.words import contains, fold
 from surecall.guide import parameters
 from surecall.guide.mentions import Mention, stems
-from surecall.guide.results import came_to_nothing, fields_of, records_of
+from surecall.guide.results import fields_of, records_of
 from surecall.guide.situation import Situation
 
 
 def to_look_up(waiting: Sequence[Call], situation: Situation) -> list[str]:
     """Each as a value for a read. A failed call's argument has better bounds than a mention."""
-    failed = [step for step in situation.evidence.steps if came_to_nothing(step)]
-    tried = [value for step in failed for value in step.args.values() if isinstance(value, str)]
+    tried = [value for step in situation.failed for value in step.args.values() if isinstance(value, str)]
     unused = _unused(waiting, situation)
     if not situation.names and not unused:
         return [] if situation.found else tried[:1]

@@ -95,6 +95,10 @@ class Situation:
         return [step for step in self.evidence.steps if not came_to_nothing(step)]
 
     @cached_property
+    def failed(self) -> list[Step]:
+        return [step for step in self.evidence.steps if came_to_nothing(step)]
+
+    @cached_property
     def remembered(self) -> list[Step]:
         """The latest results of earlier turns."""
         return [step for step in self.evidence.earlier_steps[-3:] if not came_to_nothing(step)]

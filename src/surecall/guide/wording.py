@@ -9,7 +9,6 @@ from surecall.guard.replies import phrase, plainly
 from surecall.guard.words import contains, fold
 from surecall.guide import linking, parameters
 from surecall.guide.intent import NEAR_THE_BEST
-from surecall.guide.results import came_to_nothing
 from surecall.guide.situation import Situation
 
 
@@ -49,8 +48,7 @@ def open_failures(situation: Situation) -> list[Step]:
     served = " ; ".join(fold(str(value)) for step in situation.found for value in step.args.values())
     best_found = max((situation.relevance[step.name] for step in situation.found), default=-1)
     failures: dict[str, Step] = {}
-    nothing = [step for step in situation.evidence.steps if came_to_nothing(step)]
-    for step in sorted(nothing, key=lambda step: -situation.relevance[step.name]):
+    for step in sorted(situation.failed, key=lambda step: -situation.relevance[step.name]):
         values = sorted(fold(str(value)) for value in step.args.values())
         made_up_for = any(contains(served, value) for value in values) and (
             all(contains(served, value) for value in values)
