@@ -59,8 +59,7 @@ class Postgres:
         self._run("initdb", "--username=ada", "--pwfile=password", "--auth=scram-sha-256", "-E", "UTF8", "--no-sync")
 
     def start(self) -> None:
-        # Each test has a database of its own, and the process keeps a lock connection to every one.
-        self._run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {self.port} -k '' -N 600")
+        self._run("pg_ctl", "start", "-l", "log", "-o", f"-h 127.0.0.1 -p {self.port} -k ''")
 
     def stop(self) -> None:
         self._run("pg_ctl", "stop", "--mode=immediate")

@@ -1,4 +1,6 @@
+import gc
 import threading
+import time
 import traceback
 
 import pytest
@@ -85,3 +87,29 @@ def test_many_agents_on_one_url_share_their_connections(postgres, echo):
     with psycopg.connect(url) as connection:
         others = "SELECT count(*) - 1 FROM pg_stat_activity WHERE usename = user AND datname = current_database()"
         assert connection.execute(others).fetchone()[0] <= 9
+
+
+@pytest.mark.slow
+def test_a_databases_connections_close_with_its_last_agent(postgres, echo):
+    url = postgres.new_database()
+    first, second = echo(url), echo(url)
+    first.say("hello")
+    with psycopg.connect(url, autocommit=True) as connection:
+
+        def others():
+            gc.collect()
+            query = "SELECT pid FROM pg_stat_activity WHERE usename = user AND datname = current_database()"
+            return {pid for (pid,) in connection.execute(query)} - {connection.info.backend_pid}
+
+        (locking,) = connection.execute(
+            "SELECT pid FROM pg_stat_activity WHERE query LIKE 'SELECT pg_advisory_unlock%'"
+            " AND datname = current_database()"
+        ).fetchone()
+        del first
+        assert locking in others()
+        assert second.say("again") == ["hello", "HELLO", "again", "AGAIN"]
+        del second
+        deadline = time.monotonic() + 10
+        while others() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert not others()

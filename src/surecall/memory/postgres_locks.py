@@ -2,8 +2,8 @@
 
 import os
 import threading
+import weakref
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 import psycopg
@@ -28,13 +28,25 @@ class _LockConnection:
         with self._mutex:
             if self._connection is None or self._connection.closed:
                 self._connection = psycopg.connect(self._conninfo, autocommit=True)
+                weakref.finalize(self, _close, self._connection, os.getpid()).atexit = False
                 self._connection.execute(_NOTICE_A_DEAD_HOLDER)
             return self._connection
 
 
-@cache
-def _lock_connection(conninfo: str, pid: int) -> _LockConnection:
-    return _LockConnection(conninfo)
+def _close(connection: psycopg.Connection[Any], opener_pid: int) -> None:
+    if os.getpid() == opener_pid:  # a forked child would end its parent's locks
+        connection.close()
+
+
+_IN_USE: weakref.WeakValueDictionary[tuple[str, int], _LockConnection] = weakref.WeakValueDictionary()
+_KEPT_OPEN_BY: weakref.WeakKeyDictionary[Any, _LockConnection] = weakref.WeakKeyDictionary()
+
+
+def _lock_connection(source: Any) -> _LockConnection:
+    """The one for the database of a saver's connection or pool. It closes when the last of those is freed."""
+    conninfo = _conninfo_of(source)
+    shared = _KEPT_OPEN_BY[source] = _IN_USE.setdefault((conninfo, os.getpid()), _LockConnection(conninfo))
+    return shared
 
 
 class AdvisoryLock(ThreadLock):
@@ -42,7 +54,7 @@ class AdvisoryLock(ThreadLock):
     _holder: psycopg.Connection[Any]
 
     def __init__(self, saver: Any, thread_id: str) -> None:
-        self._connection = _lock_connection(_conninfo_of(saver.conn), os.getpid())
+        self._connection = _lock_connection(saver.conn)
         self._number = int.from_bytes(digest(thread_id), signed=True)
         super().__init__(self._connection, thread_id)
 
