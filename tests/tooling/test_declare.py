@@ -87,6 +87,16 @@ def test_docstring_styles(section):
     )
 
 
+def test_a_text_in_an_annotation_describes_its_parameter():
+    def forecast(city: Annotated[str, "A town."], days: Annotated[int, "How many.", Field(gt=0)] = 1):
+        """Forecast."""
+
+    assert tool(forecast).spec.schema["properties"] == {
+        "city": {"type": "string", "description": "A town."},
+        "days": {"type": "integer", "description": "How many.", "exclusiveMinimum": 0, "default": 1},
+    }
+
+
 def test_wrappers_partials_methods_and_callables(said):
     def fetch(db: sqlite3.Connection, day: date, /, account: str, size: int = Field(3, gt=0), **more):
         return f"{day.year} {account} {size}"

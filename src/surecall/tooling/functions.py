@@ -96,7 +96,7 @@ def function_target(function: Callable[..., Any], offered: frozenset[str] | None
             injectors[name] = injector
         elif offered is None or name in offered:
             default = ... if parameter.default is Parameter.empty else parameter.default
-            fields[_FIELD + name] = (Annotated[annotation, Field(alias=name)], default)
+            fields[_FIELD + name] = (Annotated[_with_description(annotation), Field(alias=name)], default)
     config = ConfigDict(extra="allow" if Parameter.VAR_KEYWORD in kinds else "ignore")
     try:
         arguments = create_model("Arguments", __config__=config, **fields)
@@ -106,6 +106,12 @@ def function_target(function: Callable[..., Any], offered: frozenset[str] | None
             f"no model can write a parameter ({cause}). Change its type, or set it with functools.partial"
         ) from None
     return FunctionTarget(function, parameters, injectors, arguments, lacks_self)
+
+
+def _with_description(annotation: Any) -> Any:
+    """LangChain takes the text of `Annotated[str, "A town."]` for a description, and Pydantic passes it over."""
+    texts = [note for note in getattr(annotation, "__metadata__", ()) if isinstance(note, str)]
+    return Annotated[annotation, Field(description=texts[-1])] if texts else annotation
 
 
 def validation_problems(model: type[BaseModel], args: dict[str, Any]) -> list[str]:
