@@ -28,7 +28,8 @@ from surecall.evals.tasks import BUILTIN, select
 from surecall.evals.tools import Executed, as_function
 from surecall.text.inert import inert, one_line
 
-SETS = {"tuning": BUILTIN, "wider": Path(__file__).with_name("wider"), "held-out": Path(__file__).with_name("held_out")}
+HERE = Path(__file__).parent
+SETS = {"tuning": BUILTIN, "wider": HERE / "wider", "details": HERE / "details.yaml", "held-out": HERE / "held_out"}
 AGENTS = ("surecall", *PEERS)
 MAX_TURNS = 10  # surecall's default
 
@@ -159,7 +160,7 @@ def check(args: argparse.Namespace, tasks: list[Task], recorder: Recorder) -> No
 def parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("agents", nargs="*", default=AGENTS, help=f"default: {' '.join(AGENTS)}")
-    parser.add_argument("--set", default="tuning", help="tuning, wider, held-out, or a YAML file or folder")
+    parser.add_argument("--set", default="tuning", help="tuning, wider, details, held-out, or a YAML file or folder")
     parser.add_argument("--model", default="ollama:smol-tools")
     for setting in ("thinking", "guided"):
         parser.add_argument(f"--{setting}", action=argparse.BooleanOptionalAction, help="a setting of surecall's model")

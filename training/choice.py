@@ -21,7 +21,8 @@ from surecall.evals.matching import compile_pattern
 from surecall.evals.tasks import Task, load_tasks
 from surecall.evals.tools import as_function
 from surecall.models import relevance
-from surecall.recovery.choice import NO_TOOL, WEIGHTS, likeness_of_options, signs_of
+from surecall.recovery.choice import NO_TOOL, WEIGHTS, signs_of
+from surecall.recovery.paraphrases import likeness_of_options
 from surecall.text.requests import odds_of_request
 from surecall.tooling.declare import tool
 

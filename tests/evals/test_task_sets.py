@@ -68,8 +68,9 @@ def test_the_halves_are_alike_and_share_no_tool(halves):
     assert len(tuning & held_out) == 0
 
 
-def test_the_wider_set_loads():
-    assert len(load_tasks(SETS["wider"])) == 266
+@pytest.mark.parametrize(("name", "count"), [("wider", 266), ("details", 16)])
+def test_the_other_sets_load(name, count):
+    assert len(load_tasks(SETS[name])) == count
 
 
 def test_answers_and_writes_follow_from_the_tools_and_not_from_the_question(tasks):

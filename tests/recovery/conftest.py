@@ -1,6 +1,6 @@
 """The encoder's vectors for the texts of these tests, so that they score as users do with no download.
 
-After changing a text: SURECALL_TEST_VECTORS=record pytest tests/recovery/test_guided_runs.py
+After changing a text: SURECALL_TEST_VECTORS=record pytest tests/recovery
 """
 
 import os

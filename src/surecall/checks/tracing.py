@@ -10,7 +10,7 @@ from typing import Any, Literal
 from surecall.calls import ToolSpec
 from surecall.checks.evidence import Evidence
 from surecall.checks.sources import LONGEST_READ, Source, every_source, has_image, recent_sources
-from surecall.checks.values import Leaf, Shape, addresses_in, is_identifier, leaves, shape_of
+from surecall.checks.values import Leaf, Shape, addresses_in, is_identifier, leaves, legend_of, shape_of
 from surecall.text.arithmetic import follows
 from surecall.text.dates import dates_in, times_in
 from surecall.text.quantities import Quantity, conversions, quantities_in
@@ -19,7 +19,6 @@ from surecall.text.words import contains, fold, stems
 Kind = Literal["user", "system", "result", "agreed", "image", "schema", "derived", "composed", "nowhere"]
 MOST_OPERANDS = 12
 MOST_TRACED = 2000  # values of one call
-_LEGEND = re.compile(r"(?<![\w.-])(\d+)\W{0,3} [^\W\d]")  # "1 for sales, 2 for repairs"
 _TYPED_DIGITS = re.compile(r"(?<![\w.-])\d+(?:\.\d+)?(?![\d-]|,\d{3}\b\D|[ .]\d)")
 _MINOR_UNIT = "cent"  # the stem of cents, centimes, centavos and centesimi begins so
 
@@ -105,10 +104,9 @@ def _has_number(source: Source, number: float, text: str) -> bool:
 
 def _is_documented(leaf: Leaf, shape: Shape, text: str, spec: ToolSpec) -> bool:
     """An example is no source for a code or an address. A legend of several is."""
-    description = fold(str(leaf.schema.get("description", "")))
     if shape == "code":
-        legend = _LEGEND.findall(description)
-        return len(legend) > 1 and text in legend
+        return text in legend_of(leaf)
+    description = fold(str(leaf.schema.get("description", "")))
     return shape not in ("address", "gap") and contains(f"{description} {fold(spec.description)}", text)
 
 

@@ -21,6 +21,7 @@ _MOMENT = re.compile(
     r"(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{2,4})(?:[T ][\d:.]+ ?(?:Z|[AP]M|[-+][\d:]+)?)?"
     r"|\d\d?[:h]\d\d(?::\d\d)? ?(?:[AaPp][Mm])?"
 )
+_LEGEND_ENTRY = re.compile(r"(?<![\w.-])(\d+)\W{0,3} ([^\W\d][^\d.;]*)")  # "1 for sales, 2 for repairs"
 _LONGEST_NAME, _LONGEST_LIST = 5, 2000  # words; characters
 
 
@@ -67,6 +68,12 @@ def merged(schema: Any) -> Schema:
 def is_identifier(leaf: Leaf) -> bool:
     """Whether the schema says that the parameter points at a record."""
     return leaf.schema.get("format") == "uuid" or not {"id", "ids", "uuid"}.isdisjoint(words_of(leaf.key))
+
+
+def legend_of(leaf: Leaf) -> dict[str, str]:
+    """What each of an identifier's numbers stands for, where its description lists several."""
+    entries = dict(_LEGEND_ENTRY.findall(str(leaf.schema.get("description", ""))))
+    return entries if len(entries) > 1 else {}
 
 
 def shape_of(leaf: Leaf) -> Shape:

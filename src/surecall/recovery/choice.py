@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from itertools import pairwise
 from pathlib import Path
 
 from surecall.calls import ToolSpec, summary
@@ -22,14 +21,14 @@ Closeness = Callable[[Sequence[str], Sequence[str]], list[list[float]]]
 ActOdds = dict[RequestAct, float]
 WEIGHTS = Path(__file__).with_name("choice.json")
 NO_TOOL = ""
-_MOST_PARTS, _MOST_WORDS = 4, 40  # sentences of a description; words of a request
+_MOST_PARTS = 4  # sentences of a description
 
 
 def odds_of(
     text: str, tools: Sequence[ToolSpec], closeness: Closeness, has_encoder: bool, act: ActOdds
 ) -> dict[str, float]:
     """The chance that the text is for each tool, and for `NO_TOOL`."""
-    weights = _weights()["meaning" if has_encoder else "spelling"]
+    weights = fitted_weights()["meaning" if has_encoder else "spelling"]
     signs = signs_of(text, tools, closeness, act)
     scores = {name: sum(weights[sign] * value for sign, value in own.items()) for name, own in signs.items()}
     best = max(scores.values())
@@ -51,27 +50,6 @@ def is_named_in(tool: str, text: str) -> bool:
     return not (tool.isalpha() and tool.islower()) and tool in text
 
 
-def likeness_of_options(text: str, options: Sequence[str], closeness: Closeness) -> list[float]:
-    """How close each option is to a word of the text, or to two that follow each other."""
-    words = re.findall(r"[^\W\d_]+", text[:LONGEST_REQUEST].lower())[:_MOST_WORDS]
-    parts = [word for word in words if _says_something(stems(word)[0])] + [" ".join(two) for two in pairwise(words)]
-    rows = closeness([option.replace("_", " ") for option in options], parts)
-    return [max(row, default=0) for row in rows]
-
-
-def option_meant(text: str, options: Sequence[str], closeness: Closeness) -> str | None:
-    """The option that the text names in other words or in another language, if any."""
-    likeness = likeness_of_options(text, options, closeness)
-    is_named = bool(options) and max(likeness) >= _weights()["options"]["least"]
-    return options[likeness.index(max(likeness))] if is_named else None
-
-
-def agrees_with(guess: str, text: str, options: Sequence[str], closeness: Closeness) -> bool:
-    """Whether a model's guess is also the option closest to the text. Two signs that agree may each be weaker."""
-    likeness = dict(zip(options, likeness_of_options(text, options, closeness), strict=True))
-    return likeness.get(guess, 0) >= max([*likeness.values(), _weights()["options"]["least_if_guessed"]])
-
-
 def signs_of(text: str, tools: Sequence[ToolSpec], closeness: Closeness, act: ActOdds) -> dict[str, dict[str, float]]:
     text = text[:LONGEST_REQUEST]
     signs = {NO_TOOL: _signs_of_no_tool(text, tools, act)}
@@ -82,7 +60,7 @@ def signs_of(text: str, tools: Sequence[ToolSpec], closeness: Closeness, act: Ac
     for spec in tools:
         counted, parts = _counted(spec), _parts(spec)
         shared = [stem for stem in set(asked) if stem in counted]
-        telling = [stem for stem in shared if _says_something(stem) or stem in name_stems(spec)]
+        telling = [stem for stem in shared if says_something(stem) or stem in name_stems(spec)]
         writes = 0.5 if spec.writes is None else float(spec.writes)
         signs[spec.name] = {
             "summary": whole[parts[0]],
@@ -121,7 +99,7 @@ def _signs_of_no_tool(text: str, tools: Sequence[ToolSpec], act: ActOdds) -> dic
     return signs | {f"none_{name}": value for name, value in act.items()}
 
 
-def _says_something(stem: str) -> bool:
+def says_something(stem: str) -> bool:
     return len(stem) > 2 and stem not in common_stems()
 
 
@@ -181,6 +159,6 @@ def _needs_a_number(spec: ToolSpec) -> bool:
 
 
 @cache
-def _weights() -> dict[str, dict[str, float]]:
+def fitted_weights() -> dict[str, dict[str, float]]:
     weights: dict[str, dict[str, float]] = json.loads(WEIGHTS.read_bytes())
     return weights

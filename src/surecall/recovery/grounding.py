@@ -11,8 +11,8 @@ from surecall.checks.sources import recent_sources
 from surecall.checks.tracing import Origin, trace
 from surecall.checks.values import EMAIL, parameter_of
 from surecall.recovery import linking
-from surecall.recovery.choice import agrees_with
-from surecall.recovery.options import MOST_OPTIONS
+from surecall.recovery.options import hinted_option
+from surecall.recovery.paraphrases import is_a_standard_code_for
 from surecall.recovery.situation import LONGEST_NAME, Situation
 from surecall.text.common import common_stems
 from surecall.text.dates import dates_in, times_in
@@ -20,6 +20,7 @@ from surecall.text.names import names_in
 from surecall.text.words import fold, stems
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_LETTER_CODE = re.compile("[A-Z]{2,5}|[a-z]{2}")
 
 
 def grounded(spec: ToolSpec, held: ToolSpec, args: dict[str, Any], situation: Situation) -> dict[str, Any]:
@@ -92,16 +93,24 @@ def _is_given(origin: Origin, spec: ToolSpec, args: dict[str, Any], situation: S
         # An option that the request names is pinned, so this one is the model's guess.
         if origin.kind in ("user", "agreed") or (leaf.required and not spec.writes):
             return True
-        choices = [str(option) for option in leaf.schema.get("enum", ())[:MOST_OPTIONS]]
-        return leaf.required and agrees_with(str(leaf.value), situation.action, choices, situation.closeness)
+        return str(leaf.value) == hinted_option(leaf, spec, situation)
     if origin.shape == "moment" and origin.kind == "derived":
         return _is_the_moment_asked(str(leaf.value), situation)
     if origin.shape == "number":
         is_theirs = origin.kind in ("user", "agreed", "derived")
         return is_theirs or (origin.kind == "result" and leaf.required and not spec.writes)
     if origin.shape in ("text", "name"):
-        return _has_words_of_the_conversation(origin, spec, args, situation)
+        return _has_words_of_the_conversation(origin, spec, args, situation) or _is_short_for(origin, spec, situation)
     return origin.kind != "schema" or leaf.required
+
+
+def _is_short_for(origin: Origin, spec: ToolSpec, situation: Situation) -> bool:
+    """A code shares no word with what it stands for. For a read, a name's initial will do, as for a ticker."""
+    code, request = str(origin.leaf.value), situation.evidence.request
+    if not _LETTER_CODE.fullmatch(code):
+        return False
+    has_the_initial = code.isupper() and any(fold(name).startswith(fold(code[0])) for name in names_in(request))
+    return (has_the_initial and spec.writes is False) or is_a_standard_code_for(code, request, situation.closeness)
 
 
 def _is_the_moment_asked(value: str, situation: Situation) -> bool:

@@ -7,7 +7,7 @@ from surecall.calls import ToolSpec, summary
 from surecall.checks import fit
 from surecall.checks.alternatives import MOST_VALUES, values_of
 from surecall.checks.evidence import Step
-from surecall.checks.values import Leaf, is_identifier, parameter_of
+from surecall.checks.values import Leaf, is_identifier, legend_of, parameter_of
 from surecall.recovery.situation import Situation
 from surecall.text.common import common_stems
 from surecall.text.names import names_in
@@ -24,7 +24,7 @@ def required(spec: ToolSpec) -> list[str]:
 def is_reference(leaf: Leaf, spec: ToolSpec, situation: Situation) -> bool:
     """Whether a parameter takes a key that people do not know by heart, and that a read gives."""
     others = [read for read in situation.reads if read.name != spec.name]
-    if "enum" in leaf.schema or not others:
+    if "enum" in leaf.schema or legend_of(leaf) or not others:
         return False
     description = str(leaf.schema.get("description", ""))
     if leaf.schema.get("type") == "integer" and spec.writes and any(required(read) == [leaf.key] for read in others):

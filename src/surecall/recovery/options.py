@@ -2,17 +2,18 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from surecall.calls import Schema, ToolSpec
+from surecall.calls import Schema, ToolSpec, summary
 from surecall.checks import alternatives, fit
 from surecall.checks.evidence import Evidence
-from surecall.checks.values import Leaf, merged, parameter_of
+from surecall.checks.values import Leaf, is_identifier, legend_of, merged, parameter_of
 from surecall.recovery import linking
-from surecall.recovery.choice import option_meant
+from surecall.recovery.paraphrases import option_hinted, option_meant
 from surecall.recovery.situation import Situation
 from surecall.text.common import common_stems
 from surecall.text.dates import dates_in
@@ -36,11 +37,11 @@ def narrowed(spec: ToolSpec, situation: Situation, values: Mapping[str, list[Any
         leaf = parameter_of(spec, name)
         if is_identified and not leaf.required and name not in pinned and (name in selectors or _options(leaf)):
             continue
-        if options := pinned.get(name) or _options_named(leaf, situation, pinned):
+        if options := pinned.get(name) or _options_named(leaf, spec, situation, pinned):
             properties[name], pinned[name] = _held_to(leaf, options), options
         elif linking.is_reference(leaf, spec, situation) and not _has_a_code(situation.action):
             continue  # a lookup gives it
-        elif leaf.required or _may_be_given(leaf, spare, situation):
+        elif leaf.required or _may_be_given(leaf, spec, spare, situation):
             is_open = schema is True or (isinstance(schema, dict) and schema.keys() <= {"description"})
             properties[name] = leaf.schema | _PLAIN_VALUE if is_open else schema
     required = [name for name in properties if name in pinned or name in spec.schema.get("required", ())]
@@ -90,15 +91,36 @@ def _picked_from_the_last_turn(spec: ToolSpec, evidence: Evidence) -> dict[str, 
     return {}
 
 
-def _options_named(leaf: Leaf, situation: Situation, pinned: dict[str, list[Any]]) -> list[Any]:
+def hinted_option(leaf: Leaf, spec: ToolSpec, situation: Situation) -> str | None:
+    """The option for which the model's own pick is enough."""
+    options = [str(option) for option in _options(leaf)[:MOST_OPTIONS]]
+    return option_hinted(situation.action, options, situation.closeness, topic_of(leaf, spec))
+
+
+def topic_of(leaf: Leaf, spec: ToolSpec) -> str:
+    """An optional choice is also left open by requests that speak of its subject."""
+    return "" if leaf.required else f"{leaf.key} {leaf.schema.get('description', '')} {summary(spec)}"
+
+
+def _options_named(leaf: Leaf, spec: ToolSpec, situation: Situation, pinned: dict[str, list[Any]]) -> list[Any]:
     """The options of a choice whose words are all in the request, or else the one that it means."""
     asked = fit.asked_stems(situation.evidence) - set(stems(str(list(pinned.values()))))
+    if is_identifier(leaf) and (legend := legend_of(leaf)):
+        return _entries_named(legend, leaf, asked - set(stems(f"{spec.name} {leaf.key}")))
     options = _options(leaf)
     named = [option for option in options if (words := set(stems(str(option)))) and words <= asked]
     if named or len(options) > MOST_OPTIONS or not all(isinstance(option, str) for option in options):
         return named
-    meant = option_meant(situation.action, options, situation.closeness)
+    meant = option_meant(situation.action, options, situation.closeness, topic_of(leaf, spec))
     return [meant] if meant else []
+
+
+def _entries_named(legend: dict[str, str], leaf: Leaf, asked: set[str]) -> list[Any]:
+    """The numbers of a legend for which the request has a word that no other entry has."""
+    words = {number: set(stems(meaning)) - common_stems() for number, meaning in legend.items()}
+    spread = Counter(word for own in words.values() for word in own)
+    named = [number for number, own in words.items() if any(spread[word] == 1 for word in own & asked)]
+    return [number if leaf.schema.get("type") == "string" else int(number) for number in named]
 
 
 def _options(leaf: Leaf) -> list[Any]:
@@ -112,11 +134,11 @@ def _held_to(leaf: Leaf, options: list[Any]) -> Schema:
     return about | {"enum": options}
 
 
-def _may_be_given(leaf: Leaf, spare: set[str], situation: Situation) -> bool:
+def _may_be_given(leaf: Leaf, spec: ToolSpec, spare: set[str], situation: Situation) -> bool:
     """Whether the request has anything that an optional parameter could take."""
     kind, request = leaf.schema.get("type"), situation.evidence.request
     if _options(leaf):
-        return False
+        return hinted_option(leaf, spec, situation) not in (None, leaf.schema.get("default"))
     if kind in ("integer", "number"):
         return bool(quantities_in(situation.action))
     if kind == "boolean":

@@ -7,7 +7,8 @@ from functools import lru_cache
 _STEM_LENGTH = 6
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN = {"’": "'", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "−": "-", "\u2011": "-", "œ": "oe", "º": "°"}
-_WORD = re.compile(r"[^\W_]+")
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"  # scripts in which no space ends a word
+_WORD = re.compile(rf"[^\W_{UNSPACED}]+|(?:(?=\w)[{UNSPACED}])+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"|“[^“”]*”|«[^«»]*»')
 # Each alternative waits for the next sentence's first character, so a cut never moves as the text grows.

@@ -16,7 +16,7 @@ from typing import Any
 from surecall.models import relevance
 from surecall.settings import home
 from surecall.text.common import common_stems
-from surecall.text.words import stems
+from surecall.text.words import UNSPACED, stems
 from surecall.toolbox.database import private_database
 from surecall.toolbox.documents import files
 from surecall.toolbox.documents.meaning import Meanings
@@ -44,7 +44,7 @@ CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5(folded, tokenize = porter);
 _BY_WORDS = "SELECT rowid, -bm25(words) AS score FROM words WHERE words MATCH ? ORDER BY score DESC, rowid LIMIT ?"
 _PASSAGE = "SELECT file, page, trim(text, ' ' || char(10)) FROM passages WHERE id = ?"
 # Thai, Lao, kana, Han and Hangul, in which a space does not mark each word's end.
-_UNSPACED = re.compile("([\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3]+)")
+_UNSPACED = re.compile(f"([{UNSPACED}]+)")
 
 
 @dataclass(frozen=True)
