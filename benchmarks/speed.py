@@ -55,8 +55,7 @@ def parts(scale: float, only: str = "") -> dict[str, Callable[[Path], None]]:
     for_the_api = [case for case in chosen(50) if case.turns == 1 and not (case.middleware or case.answer_characters)]
     return {
         "thread": partial(targets.growing_thread, turns=scaled(200)),
-        **{name: partial(matrix, name, chosen(100), scaled(15)) for name in ("invoke", "ainvoke", "stream")},
-        "dev": partial(matrix, "dev", chosen(100), scaled(2)),
+        **{name: partial(matrix, name, chosen(100), scaled(15)) for name in ("invoke", "ainvoke", "stream", "dev")},
         "command": partial(matrix, "command", for_the_command, scaled(3)),
         "api": partial(matrix, "api", for_the_api, scaled(15)),
         "reads": lambda folder: targets.parallel_reads(seconds=scale),
