@@ -39,7 +39,7 @@ def check_draft(setup: Setup, state: State, config: RunnableConfig, runtime: Run
     if verdict.stop and verdict.text and turn["uncertain"]:
         verdict.text += f"\n\n{account.uncertain(turn['uncertain'], evidence)}"
         verdict.note("outcome", "added", "The user was told of a write whose outcome is unknown.")
-    report = reported(state["report"], verdict.interventions, runtime)
+    report = reported(turns.latest_report(state) or state["report"], verdict.interventions, runtime)
 
     verdict.calls = _with_ids(verdict.calls, evidence)
     report["writes"] = writes_of(evidence.with_refused(verdict.refused), verdict.calls)

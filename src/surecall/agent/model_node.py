@@ -47,7 +47,10 @@ async def call_model(
         update["messages"] = changes
     evidence = replace(evidence, messages=messages, refused=turn["refused"], uncertain=turn["uncertain"])
     state = state | {"turn": turn, "report": report}
-    return update | await (drafter or draft_reply)(setup, state, evidence, config, runtime)
+    update |= await (drafter or draft_reply)(setup, state, evidence, config, runtime)
+    # A change to the report here would have a server send its client the whole thread once more.
+    update["turn"]["draft"]["report"] = update.pop("report")
+    return update
 
 
 async def draft_reply(
@@ -88,7 +91,7 @@ def _current_turn(
     setup: Setup, state: State, evidence: Evidence, config: RunnableConfig, context: object
 ) -> tuple[Turn, Report, bool]:
     """The work in progress with its report, and whether it starts now."""
-    turn, report, question_id = state.get("turn"), state.get("report"), evidence.messages[evidence.start].id
+    turn, report, question_id = state.get("turn"), turns.latest_report(state), evidence.messages[evidence.start].id
     if turn and report and turn["question_id"] == question_id and not turn["pending"]:
         return turn, report, False
     uncertain = turns.uncertain_writes(setup, turn, report, evidence)

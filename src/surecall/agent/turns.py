@@ -7,7 +7,7 @@ from typing import Any
 from langchain_core.runnables import RunnableConfig
 
 from surecall.agent.setup import Setup
-from surecall.agent.state import Turn
+from surecall.agent.state import State, Turn
 from surecall.calls import Call
 from surecall.checks.evidence import Evidence
 from surecall.recovery.draft import ACT, ANSWER, TYPED, Ask
@@ -80,6 +80,12 @@ def uncertain_writes(setup: Setup, last: Turn | None, report: Report | None, evi
     unknown = [(write["name"], write["args"]) for write in report["writes"] if write["outcome"] == "unknown"]
     unknown = unknown or [(step.name, step.args) for step in before.steps if step.outcome == "unknown"]
     return [Call(name=name, args=args, id="") for name, args in unknown]
+
+
+def latest_report(state: State) -> Report | None:
+    turn = state.get("turn")
+    draft = turn["draft"] if turn else None
+    return (draft.get("report") if draft else None) or state.get("report")
 
 
 def new_report(previous: Report | None) -> Report:

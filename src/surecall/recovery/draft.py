@@ -6,7 +6,7 @@ from typing import Any, Literal, NotRequired, TypedDict
 
 from surecall.calls import Call
 from surecall.checks.base import Check, Doubt
-from surecall.report import Intervention, Stop
+from surecall.report import Intervention, Report, Stop
 
 
 class Ask(TypedDict):
@@ -35,6 +35,7 @@ class Draft(TypedDict):
     calls: str  # RawCalls as JSON text: a checkpoint cannot hold every value that a model may send
     finish: str | None
     echo: dict[str, Any]
+    report: NotRequired[Report]  # with what this reply cost, until the guard stores it
 
 
 class Plan(TypedDict):

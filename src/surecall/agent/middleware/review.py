@@ -45,7 +45,7 @@ class Review:
         self.setup, self.config, self.context = setup, config, context
         self.messages: list[BaseMessage] = list(state["messages"])
         self.turn: Turn | None = state.get("turn")
-        self.report: Report | None = state.get("report")
+        self.report: Report | None = turns.latest_report(state)
         self.vetted: dict[str, Any] = state.get("under_review") or {"calls": [], "unapproved": []}
         self.update: Update = {}
 
