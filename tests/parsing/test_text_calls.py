@@ -273,8 +273,11 @@ def test_no_text_raises_and_streamed_prose_is_never_taken_back():
     for _ in range(1500):
         text = "".join(draw.choices(FRAGMENTS, k=draw.randint(1, 9)))
         prose = read_text(text, TOOLS, [text[::2]]).prose
+        known = 0
         for end in (end for end in range(1, len(text)) if text[:end].endswith(("\n", ". "))):
             assert prose.startswith(text[: safe_length(text[:end], TOOLS)]), (text, end)
+            known = safe_length(text[:end], TOOLS, known)
+            assert prose.startswith(text[:known]), (text, end)
 
 
 @pytest.mark.slow

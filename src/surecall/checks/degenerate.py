@@ -11,12 +11,12 @@ _MIN_LOOP_CHARS = 120
 _MIN_TURNS = 4
 _PROBE_CHARS = 30
 _MAX_RULE_CHARS = 500
-_LIST_NUMBER = re.compile(r"^\d+[.)] ", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"\n\d+[.)] ")  # a literal start is found much faster than ^
 
 
 def repeats_itself(sentence: str, before: str, evidence: Evidence) -> str | None:
     """Why the answer should stop, if it ends with the same words over and over."""
-    text = _LIST_NUMBER.sub("", (before[-_LOOK_BACK:] + sentence)[-_LOOK_BACK:]).rstrip()
+    text = _LIST_NUMBER.sub("\n", "\n" + (before[-_LOOK_BACK:] + sentence)[-_LOOK_BACK:])[1:].rstrip()
     if len(text) < _MIN_LOOP_CHARS:
         return None
     previous = text.rfind(text[-_PROBE_CHARS:], 0, len(text) - 1)

@@ -87,7 +87,7 @@ def safe_length(partial: str, tools: Mapping[str, ToolSpec], known: int = 0) -> 
         first = next((piece for piece in find_pieces(partial, tools) if piece.kind != "observation"), None)
         if first:
             end = 0 if first.kind == "thinking_end" else first.start
-    if open_end := _OPEN_END.search(partial, max(0, len(partial[:end].rstrip()) - 300), end):
+    if open_end := _OPEN_END.search(partial, max(known, len(partial[:end].rstrip()) - 300), end):
         end = open_end.start()
     return len(partial[:end].rstrip())
 

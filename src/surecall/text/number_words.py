@@ -28,9 +28,9 @@ def numbers_in_words(text: str, *, doubtful: bool = False) -> Iterator[tuple[flo
     read_to = 0
     for word in _WORD.finditer(text):
         start = word.start()
-        if start < read_to:
+        if start < read_to or not _may_start_a_number(word[0]):
             continue
-        if amount := _counts("amounts").get(fold(word[0])) or group_size(word[0]):
+        if amount := _amount_of(word[0]):
             yield amount, *word.span()
             continue
         readings = [_longest(text, start, word.end(), language) for language in _languages_of(word[0].lower())]
@@ -59,7 +59,16 @@ def _counts(table: str) -> dict[str, float]:
     return {word: float(value) for value, words in tables[table].items() for word in words}
 
 
+def _amount_of(word: str) -> float | None:
+    return _counts("amounts").get(fold(word)) or group_size(word)
+
+
 @lru_cache(maxsize=65_536)
+def _may_start_a_number(word: str) -> bool:
+    return bool(_amount_of(word) or _languages_of(word.lower()))
+
+
+@lru_cache(maxsize=4096)
 def _languages_of(word: str) -> tuple[str, ...]:
     """The languages in which a number can start with this word."""
     first = word.partition("-")[0]
@@ -74,12 +83,17 @@ def _longest(text: str, start: int, first_end: int, language: str) -> tuple[int,
         ends.append(following.end())
     longest, misses = None, 0
     for end in ends:
-        digits = alpha2digit(text[start:end].lower(), language, 0)
-        if re.fullmatch(r"\d+(?:[.,]\d+)?", digits):
-            longest, misses = (end, float(digits.replace(",", ".")), language), 0
+        if (value := _value_of(text[start:end].lower(), language)) is not None:
+            longest, misses = (end, value, language), 0
         elif (misses := misses + 1) > 1:  # one word may join two parts: "and", "point"
             break
     return longest
+
+
+@lru_cache(maxsize=4096)
+def _value_of(words: str, language: str) -> float | None:
+    digits = alpha2digit(words, language, 0)
+    return float(digits.replace(",", ".")) if re.fullmatch(r"\d+(?:[.,]\d+)?", digits) else None
 
 
 def _is_meant(text: str, start: int, end: int, value: float, language: str, doubtful: bool) -> bool:
