@@ -41,6 +41,12 @@ def count_seedlings(plant: str, bed_id: Annotated[int, "1 is the north orchard, 
     return "fine"
 
 
+@tool(writes=True)
+def close_ticket(ticket_id: str) -> str:
+    """Close a ticket."""
+    return "fine"
+
+
 @pytest.fixture
 def calls(monkeypatch):
     def run(tools, text, **filled):
@@ -96,3 +102,11 @@ def test_a_read_takes_a_code_with_the_initial_of_a_name(calls, symbol, runs):
 def test_a_legend_gives_an_identifier_with_no_lookup(calls, place, kept):
     made = calls([count_seedlings, share_price], f"How many basil seedlings are {place}?", plant="basil", bed_id=2)
     assert made == [{"plant": "basil", **kept}]
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [("Close ticket TK-467.", "TK-467"), ("close ticket tk_467", "tk_467"), ("Close ticket 467 on TV-467.", "467")],
+)
+def test_the_number_of_a_code_stands_for_the_code(calls, text, whole):
+    assert calls([close_ticket], text, ticket_id="467") == [{"ticket_id": whole}]

@@ -9,7 +9,7 @@ from surecall.calls import ToolSpec
 from surecall.checks import fit
 from surecall.checks.sources import recent_sources
 from surecall.checks.tracing import Origin, trace
-from surecall.checks.values import EMAIL, parameter_of
+from surecall.checks.values import EMAIL, is_identifier, parameter_of
 from surecall.recovery import linking
 from surecall.recovery.options import hinted_option
 from surecall.recovery.paraphrases import is_a_standard_code_for
@@ -20,6 +20,7 @@ from surecall.text.names import names_in
 from surecall.text.words import fold, stems
 
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_JOINED_WORD = re.compile(r"\w+(?:-\w+)*")
 _LETTER_CODE = re.compile("[A-Z]{2,5}|[a-z]{2}")
 
 
@@ -29,6 +30,7 @@ def grounded(spec: ToolSpec, held: ToolSpec, args: dict[str, Any], situation: Si
     for name in sorted(args, key=lambda name: name not in linking.required(spec)):
         value, leaf = _on_the_calendar(args[name], situation), parameter_of(held, name)
         value = _without_the_order(_as_typed(value, situation), spec, args, situation)
+        value = _whole_code(value, situation) if is_identifier(leaf) and "enum" not in leaf.schema else value
         is_pinned = name in linking.required(held) and leaf.schema != parameter_of(spec, name).schema
         is_a_copy = name not in linking.required(held) and not isinstance(value, bool) and value in kept.values()
         origins = trace(spec, {name: value}, situation.evidence)
@@ -54,6 +56,15 @@ def _as_typed(value: Any, situation: Situation) -> Any:
     bare = value.rstrip(" ',}") if isinstance(value, str) else ""
     request = situation.evidence.request
     return bare if bare and bare in request and value not in request else value
+
+
+def _whole_code(value: Any, situation: Situation) -> Any:
+    """A small model may copy only the number of a code."""
+    if not (isinstance(value, str) and value.isdigit()):
+        return value
+    holding = {word for word in _JOINED_WORD.findall(situation.evidence.request) if value in re.findall(r"\d+", word)}
+    is_one_code = len(holding) == 1 and holding <= {*names_in(situation.evidence.request)}
+    return holding.pop() if is_one_code else value
 
 
 def _on_the_calendar(value: Any, situation: Situation) -> Any:
