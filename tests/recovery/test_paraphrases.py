@@ -9,6 +9,7 @@ from surecall import Model, create_agent, tool
 from tests.wire.server import serving
 
 pytestmark = pytest.mark.usefixtures("by_meaning")
+THREAD = {"configurable": {"thread_id": "t"}}
 
 
 @tool(writes=False)
@@ -44,6 +45,18 @@ def count_seedlings(plant: str, bed_id: Annotated[int, "1 is the north orchard, 
 @tool(writes=True)
 def close_ticket(ticket_id: str) -> str:
     """Close a ticket."""
+    return "fine"
+
+
+@tool(writes=False)
+def tide_level(port: str = "") -> str:
+    """The level of the tide."""
+    return "fine"
+
+
+@tool(writes=True)
+def create_poster(band: str) -> str:
+    """Create a poster for a band."""
     return "fine"
 
 
@@ -110,3 +123,49 @@ def test_a_legend_gives_an_identifier_with_no_lookup(calls, place, kept):
 )
 def test_the_number_of_a_code_stands_for_the_code(calls, text, whole):
     assert calls([close_ticket], text, ticket_id="467") == [{"ticket_id": whole}]
+
+
+@pytest.mark.parametrize(
+    ("text", "written", "kept"),
+    [
+        ("What is the tide level in Cork?", "Cork, Ireland, Munster, GMT", {"port": "Cork"}),
+        ("What is the tide level in Ayr?", "Ayr", {"port": "Ayr"}),
+        ("Quel est le niveau de la marée à Londres ?", "London", {"port": "London"}),
+        ("What is the tide level, Marie?", "Paris", {}),
+    ],
+)
+def test_a_read_keeps_the_place_that_the_user_named(calls, text, written, kept):
+    assert calls([tide_level], text, port=written) == [kept]
+
+
+@pytest.mark.parametrize(
+    ("text", "runs"),
+    [("Create a poster for Gull.", True), ("Crée un poster pour Gull.", True), ("Create a poem for Gull.", False)],
+)
+def test_a_request_to_compose_is_an_order_if_it_names_a_write(calls, text, runs):
+    assert calls([create_poster], text, band="Gull") == [{"band": "Gull"}] * runs
+
+
+def test_a_follow_up_that_names_only_a_new_state_goes_to_approval(monkeypatch):
+    @tool(writes=False)
+    def find_parcel(customer: str) -> dict:
+        """Find a customer's parcel."""
+        return {"parcel_id": "P-88"}
+
+    @tool(writes=True)
+    def update_parcel_status(parcel_id: str, status: Literal["sent", "stolen"]) -> str:
+        """Change the status of a parcel."""
+        return "fine"
+
+    with serving(monkeypatch) as server:
+        server.play('{"customer": "Acme"}', "It is P-88.")
+        agent = create_agent(Model("ollama:scripted", guided=True), [find_parcel, update_parcel_status])
+        agent.invoke({"messages": "Which parcel does Acme have?"}, THREAD)
+        state = agent.invoke({"messages": "Mark it as stolen"}, THREAD)
+    assert state["__interrupt__"]
+    assert state["messages"][-1].tool_calls[0]["args"] == {"parcel_id": "P-88", "status": "stolen"}
+
+
+@pytest.mark.parametrize(("band", "kept"), [("gull", "Gull Choir"), ("Gull Choir", "Gull Choir")])
+def test_a_name_is_not_taken_from_an_address(calls, band, kept):
+    assert calls([create_poster], "Create a poster for Gull Choir (gull@example.org).", band=band) == [{"band": kept}]

@@ -65,7 +65,7 @@ def _for_calls(situation: Situation, ask: Ask, spare: int, briefings: list[str])
     if len(held) == 1:
         # With no name in sight, which a small model would copy into a parameter called `name`.
         about = prompts.TOOL.format(description=held[0].description or held[0].name, parameters=_parameters(held[0]))
-        schema, closing = held[0].schema, prompts.FILL
+        schema, closing = held[0].schema, prompts.FILL.format(keys=", ".join(held[0].schema["properties"]))
     else:
         about = prompts.TOOLS.format(
             tools="\n".join(f"{one.name}: {one.description}\n{_parameters(one)}" for one in held)

@@ -7,6 +7,7 @@ from surecall.checks.record import tone_of
 from surecall.checks.sources import LONGEST_READ
 from surecall.text import acts
 from surecall.text.clauses import clauses_of
+from surecall.text.common import common_stems
 from surecall.text.records import records_in
 from surecall.text.words import is_a_question, sentences, stems
 
@@ -60,6 +61,8 @@ def _needs_a_write(said: set[str], evidence: Evidence) -> bool:
     """Whether the sentence can only be about an action for this message."""
     earlier = [step for step in evidence.earlier_steps if step.may_write and not step.failed]
     writers = [spec for spec in evidence.tools.values() if spec.writes is not False]
+    if earlier and writers and not evidence.steps and _is_about(_new_action(evidence), said):
+        return True
     if any(not step.failed for step in evidence.steps):
         if not (evidence.is_surely_an_order and writers) or is_a_question(evidence.question):
             return False  # it may be telling of the reads
@@ -68,6 +71,16 @@ def _needs_a_write(said: set[str], evidence: Evidence) -> bool:
         was_tried = evidence.act == "assent" or any(step.may_write for step in evidence.earlier_steps)
         return not earlier and (was_tried or any(_is_about(fit.name_stems(spec), said) for spec in writers))
     return not any(_retells(step, said, evidence) for step in earlier)
+
+
+def _new_action(evidence: Evidence) -> set[str]:
+    """The first word of the order that is open, unless an earlier write's tool has it."""
+    order = evidence.previous if evidence.act == "assent" else evidence
+    if order is None or order.act != "order" or any(step.may_write for step in order.steps):
+        return set()
+    ran = {step.name for step in evidence.earlier_steps if step.may_write} & evidence.tools.keys()
+    explained = {stem for name in ran for stem in fit.own_stems(evidence.tools[name])}
+    return set(stems(order.request[:LONGEST_READ])[:1]) - explained - common_stems()
 
 
 def _retells(step: Step, said: set[str], evidence: Evidence) -> bool:

@@ -10,13 +10,15 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMe
 from surecall.calls import Call, ToolSpec
 from surecall.report import Outcome
 from surecall.text import acts
+from surecall.text.common import common_stems
 from surecall.text.requests import likeliest_act
 from surecall.text.sentences import Sentences
-from surecall.text.words import is_a_question, sentences
+from surecall.text.words import is_a_question, sentences, stems
 
 FROM_A_TOOL = "from_a_tool"  # marks a message that a tool added in the user's role
 OUTCOME = "outcome"  # in the `response_metadata` of a result that stands in for the tool's own
 _LONGEST_READ = 2000  # characters
+_COGNATE = 3  # first letters that a verb keeps from one language to another
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +106,14 @@ class Evidence:
         decision = self.wording.decision_in(self.question)
         if decision:
             return "assent" if decision == "approve" else "hold"
-        return likeliest_act(self.question)
+        return "order" if self._asks_a_write_to_compose() else likeliest_act(self.question)
+
+    def _asks_a_write_to_compose(self) -> bool:
+        """Whether "create a report" wants a text or an action depends on the tools, which the classifier cannot see."""
+        if likeliest_act(self.question) != "compose":
+            return False
+        asked = stems(self.question[:_LONGEST_READ])
+        return any(_is_named_by(spec, asked) for spec in self.tools.values() if spec.writes is not False)
 
     @cached_property
     def _completed(self) -> Evidence | None:
@@ -184,3 +193,11 @@ def once[T](read: Callable[[Evidence], T]) -> Callable[[Evidence], T]:
 def _outcome(result: ToolMessage) -> Outcome:
     outcome: Outcome = result.response_metadata.get(OUTCOME, "failed" if result.status == "error" else "done")
     return outcome
+
+
+def _is_named_by(spec: ToolSpec, asked: list[str]) -> bool:
+    """The tool's verb comes in the request, and the rest of its name right after it, articles aside."""
+    verb, *rest = stems(spec.name) or [""]
+    at = next((at for at, word in enumerate(asked) if word[:_COGNATE] == verb[:_COGNATE]), len(asked))
+    following = [word for word in asked[at + 1 :] if word in rest or word not in common_stems()]
+    return bool(rest) and set(rest) == set(following[: len(rest)])

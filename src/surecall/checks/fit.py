@@ -41,6 +41,13 @@ def named_tools(evidence: Evidence, *, writing: bool) -> list[ToolSpec]:
     return sorted(named, key=lambda spec: -len(asked & own_stems(spec)))
 
 
+def names_an_option_of(spec: ToolSpec, evidence: Evidence) -> bool:
+    """Whether the request has every word of an option that the tool needs chosen."""
+    required = (parameter_of(spec, name).schema for name in spec.schema.get("required", ()))
+    worded = (set(stems(str(option))) for schema in required for option in schema.get("enum", ()))
+    return any(words <= asked_stems(evidence) and not words <= common_stems() for words in worded)
+
+
 def key_for(parameter: str, records: Sequence[Record]) -> str | None:
     """The field of these records that is named like the parameter."""
     wanted = stems(parameter)

@@ -2,25 +2,23 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date, datetime, time, timedelta
+from datetime import date, time
 from typing import Any
 
 from surecall.calls import ToolSpec
 from surecall.checks import fit
 from surecall.checks.sources import recent_sources
 from surecall.checks.tracing import Origin, trace
-from surecall.checks.values import EMAIL, is_identifier, parameter_of
-from surecall.recovery import linking
+from surecall.checks.values import EMAIL, parameter_of
+from surecall.recovery import linking, miscopies
 from surecall.recovery.options import hinted_option
-from surecall.recovery.paraphrases import is_a_standard_code_for
+from surecall.recovery.paraphrases import is_a_standard_code_for, is_a_translation_of
 from surecall.recovery.situation import LONGEST_NAME, Situation
 from surecall.text.common import common_stems
 from surecall.text.dates import dates_in, times_in
 from surecall.text.names import names_in
 from surecall.text.words import fold, stems
 
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_JOINED_WORD = re.compile(r"\w+(?:-\w+)*")
 _LETTER_CODE = re.compile("[A-Z]{2,5}|[a-z]{2}")
 
 
@@ -28,14 +26,15 @@ def grounded(spec: ToolSpec, held: ToolSpec, args: dict[str, Any], situation: Si
     """`held` is the schema that the model decoded under."""
     kept: dict[str, Any] = {}
     for name in sorted(args, key=lambda name: name not in linking.required(spec)):
-        value, leaf = _on_the_calendar(args[name], situation), parameter_of(held, name)
-        value = _without_the_order(_as_typed(value, situation), spec, args, situation)
-        value = _whole_code(value, situation) if is_identifier(leaf) and "enum" not in leaf.schema else value
+        leaf = parameter_of(held, name)
+        value = miscopies.mended(leaf, spec, args, situation)
         is_pinned = name in linking.required(held) and leaf.schema != parameter_of(spec, name).schema
         is_a_copy = name not in linking.required(held) and not isinstance(value, bool) and value in kept.values()
         origins = trace(spec, {name: value}, situation.evidence)
         if is_pinned or (origins and not is_a_copy and all(_is_given(o, spec, args, situation) for o in origins)):
             kept[name] = value
+        elif not is_a_copy and (part := miscopies.the_users_part(name, spec, args, situation)):
+            kept[name] = part
     return {name: kept[name] for name in args if name in kept and not _is_on_both_sides(name, kept, spec)}
 
 
@@ -49,43 +48,6 @@ def _is_on_both_sides(name: str, args: dict[str, Any], spec: ToolSpec) -> bool:
 def is_an_expression(text: str) -> bool:
     """A query or a formula, which the model composes."""
     return bool(re.search(r"[*(=]", text))
-
-
-def _as_typed(value: Any, situation: Situation) -> Any:
-    """Under a schema, a model that closes a text with the wrong quote has that quote taken into the text."""
-    bare = value.rstrip(" ',}") if isinstance(value, str) else ""
-    request = situation.evidence.request
-    return bare if bare and bare in request and value not in request else value
-
-
-def _whole_code(value: Any, situation: Situation) -> Any:
-    """A small model may copy only the number of a code."""
-    if not (isinstance(value, str) and value.isdigit()):
-        return value
-    holding = {word for word in _JOINED_WORD.findall(situation.evidence.request) if value in re.findall(r"\d+", word)}
-    is_one_code = len(holding) == 1 and holding <= {*names_in(situation.evidence.request)}
-    return holding.pop() if is_one_code else value
-
-
-def _on_the_calendar(value: Any, situation: Situation) -> Any:
-    """A small model cannot count days, so the one day that the request names takes the place of its own."""
-    if not isinstance(value, str) or not _ISO_DAY.match(value):
-        return value
-    request, now = situation.evidence.request, datetime.now()
-    days = [day.isoformat() for day in dates_in(request, now.date())]
-    if not days and situation.evidence.previous is None:  # a time alone means the next time that it comes
-        days = [str(now.date() + timedelta(at < now.time())) for at in times_in(value.replace("T", " "))[:1]]
-        days *= bool(times_in(request))
-    is_found = any(value[:10] in step.result for step in situation.found)
-    return days[0] + value[10:] if len(set(days)) == 1 and not is_found else value
-
-
-def _without_the_order(value: Any, spec: ToolSpec, args: dict[str, Any], situation: Situation) -> Any:
-    """For a write's text, a small model may copy the whole order. What is meant is the part that nothing explains."""
-    if not (spec.writes and isinstance(value, str) and stems(value) == stems(situation.evidence.request)):
-        return value
-    others = [other for other in args.values() if other != value]
-    return max(situation.spans(spec, [*others, value.split()[:1]]), key=len, default=value)
 
 
 def _is_given(origin: Origin, spec: ToolSpec, args: dict[str, Any], situation: Situation) -> bool:
@@ -111,17 +73,17 @@ def _is_given(origin: Origin, spec: ToolSpec, args: dict[str, Any], situation: S
         is_theirs = origin.kind in ("user", "agreed", "derived")
         return is_theirs or (origin.kind == "result" and leaf.required and not spec.writes)
     if origin.shape in ("text", "name"):
-        return _has_words_of_the_conversation(origin, spec, args, situation) or _is_short_for(origin, spec, situation)
+        return _has_words_of_the_conversation(origin, spec, args, situation) or _is_reworded(origin, spec, situation)
     return origin.kind != "schema" or leaf.required
 
 
-def _is_short_for(origin: Origin, spec: ToolSpec, situation: Situation) -> bool:
-    """A code shares no word with what it stands for. For a read, a name's initial will do, as for a ticker."""
-    code, request = str(origin.leaf.value), situation.evidence.request
-    if not _LETTER_CODE.fullmatch(code):
-        return False
-    has_the_initial = code.isupper() and any(fold(name).startswith(fold(code[0])) for name in names_in(request))
-    return (has_the_initial and spec.writes is False) or is_a_standard_code_for(code, request, situation.closeness)
+def _is_reworded(origin: Origin, spec: ToolSpec, situation: Situation) -> bool:
+    """A code or a translation shares no word with what it stands for. For a read, a ticker's initial will do."""
+    text, request = str(origin.leaf.value), situation.evidence.request
+    if not _LETTER_CODE.fullmatch(text):
+        return not spec.writes and is_a_translation_of(text, names_in(request), situation.closeness)
+    has_the_initial = text.isupper() and any(fold(name).startswith(fold(text[0])) for name in names_in(request))
+    return (has_the_initial and spec.writes is False) or is_a_standard_code_for(text, request, situation.closeness)
 
 
 def _is_the_moment_asked(value: str, situation: Situation) -> bool:
@@ -130,7 +92,7 @@ def _is_the_moment_asked(value: str, situation: Situation) -> bool:
     new_times = {at for at in times_in(value.replace("T", " ")) if at.replace(hour=at.hour % 12) not in hours} - {
         time()
     }
-    has_a_day = bool(_ISO_DAY.match(value))
+    has_a_day = bool(miscopies.ISO_DAY.match(value))
     return not new_times and bool(dates_in(said, date.today()) or not has_a_day or hours)
 
 

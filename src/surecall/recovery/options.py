@@ -17,6 +17,7 @@ from surecall.recovery.paraphrases import option_hinted, option_meant
 from surecall.recovery.situation import Situation
 from surecall.text.common import common_stems
 from surecall.text.dates import dates_in
+from surecall.text.names import names_in
 from surecall.text.quantities import quantities_in
 from surecall.text.records import records_in
 from surecall.text.words import stems
@@ -145,7 +146,8 @@ def _may_be_given(leaf: Leaf, spec: ToolSpec, spare: set[str], situation: Situat
         about = stems(f"{leaf.key} {leaf.schema.get('description', '')}")
         is_named = not fit.asked_stems(situation.evidence).intersection(about) <= common_stems()
         return is_named or bool(option_meant(request, [leaf.key], situation.closeness))
-    has_words = any(len(stem) >= fit.SHORTEST_WORD for stem in spare)
+    of_names = stems(" ".join(names_in(request)))
+    has_words = any(len(stem) >= fit.SHORTEST_WORD or stem in of_names for stem in spare)
     return has_words or _has_a_code(situation.action) or bool(dates_in(request, date.today()))
 
 

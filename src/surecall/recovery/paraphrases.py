@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from surecall.checks.fit import LONGEST_REQUEST
 from surecall.recovery.choice import Closeness, fitted_weights, says_something
+from surecall.text.names import names_in
 from surecall.text.words import UNSPACED, stems
 
 _MOST_WORDS = 40  # of a request, or of what a parameter is about
@@ -42,7 +43,13 @@ def is_a_standard_code_for(value: str, text: str, closeness: Closeness) -> bool:
     """Whether the value is the code of a country, a currency or a language that the text names."""
     names = _standard_codes().get(value.upper(), [])
     shared = set(stems(" ".join(_telling(_words(text))))).intersection(stems(" ".join(names)))
-    return bool(shared or option_meant(text, names, closeness))
+    is_translated = any(is_a_translation_of(name, names_in(text), closeness) for name in names)
+    return bool(shared or is_translated or option_meant(text, names, closeness))
+
+
+def is_a_translation_of(value: str, names: Sequence[str], closeness: Closeness) -> bool:
+    """As "London" is of "Londres"."""
+    return _closest(names, closeness([value], names)[0], "least") is not None
 
 
 @cache

@@ -113,6 +113,9 @@ class Situation:
         if not is_about_a_record and self.odds[NO_TOOL] > sum(self.odds[spec.name] for spec in ranked[:MOST_OFFERED]):
             if self.goals:
                 return [self.evidence.tools[next(iter(self.goals))]]
+            setters = [spec for spec in ranked if spec.writes and fit.names_an_option_of(spec, self.evidence)]
+            if setters and self.evidence.previous:  # a follow-up may name nothing but the new state
+                return setters[:1]
             # What a search holds cannot be told from its description, and trying it costs little.
             return [spec for spec in self.reads if _is_an_open_search(spec) and self.evidence.act == "question"][:1]
         # Where the signs are clear the model has no choice, as between a write and its opposite.
@@ -245,6 +248,8 @@ class Situation:
 
     def _odds(self, text: str) -> dict[str, float]:
         act = odds_of_request(self.evidence.request if text == self.action else text)
+        if act["compose"] == max(act.values()) and self.evidence.act == "order":
+            act = act | {"order": act["order"] + act["compose"], "compose": 0.0}
         tools = [as_instructed(spec, self.evidence.instructions) for spec in self.tools]
         return odds_of(text, tools, self.closeness, self.has_encoder, act)
 
