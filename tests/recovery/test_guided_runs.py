@@ -90,6 +90,18 @@ def test_a_write_gets_its_identifier_from_a_lookup_and_the_model_is_only_asked_f
     assert run.state["report"]["requests"] == len(run.requests) == 1
 
 
+def test_a_read_that_failed_on_a_padded_name_is_made_with_the_name_alone(harbour):
+    run = harbour(fills(name="the boat Petrel from Brest"), "Petrel has permit P-12 and is at dock 4.")
+    run.say("Can you find the boat Petrel?")
+    assert run.runs == [("find_boat", "the boat Petrel from Brest"), ("find_boat", "Petrel")]
+
+
+def test_a_name_that_the_model_passed_over_is_read_too(harbour):
+    run = harbour(json.dumps([{"name": "Tern"}]), "Petrel has P-12 at dock 4, and Tern has P-31 and P-32.")
+    run.say("Can you find the boat Petrel, and can you find the boat Tern?")
+    assert run.runs == [("find_boat", "Tern"), ("find_boat", "Petrel")]
+
+
 def test_a_write_loses_an_invented_option(harbour):
     run = harbour(fills(permit_id="P-12", refund=50), "I cancelled it.")
     run.say("Cancel permit P-12.")

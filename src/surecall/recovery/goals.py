@@ -2,16 +2,20 @@
 
 from surecall.calls import ToolSpec
 from surecall.checks import fit
+from surecall.checks.evidence import Step
 from surecall.recovery import linking
 from surecall.recovery.moves import Moves
 from surecall.recovery.situation import likeliest
 from surecall.text.names import names_in
+from surecall.text.words import fold
 
 
 def serve_the_rest(moves: Moves) -> bool:
     situation, waiting = moves.situation, {call["name"] for call in moves.plan["waiting"]}
     if not moves.steps or any(moves.spec(name).writes for name in waiting):
         return False
+    if any(_read_for_the_name_left(step, moves) for step in situation.found):
+        return True
     wanted = [moves.spec(name) for name in situation.goals]
     if not any(step.writes for step in moves.steps):
         wanted += [spec for spec in situation.offered[:1] if spec.writes is False] + _further_reads(moves)
@@ -31,6 +35,18 @@ def go_further(moves: Moves) -> bool:
 def try_a_read(moves: Moves) -> bool:
     reads = moves.situation.reads
     return bool(reads) and moves.once("any read") and moves.ask_to_fill(reads[0], "as the model could not answer")
+
+
+def _read_for_the_name_left(step: Step, moves: Moves) -> bool:
+    """Two parts of the request are for the same read, and the model filled it in for one of them."""
+    spec, parts = moves.spec(step.name), moves.situation.goals.get(step.name, ())
+    names = [name for part in parts for name in names_in(part)]
+    if spec.writes is not False or len(step.args) != 1 or not len(names) == len(parts) > 1:
+        return False
+    [(key, value)] = step.args.items()
+    used = fold(str([other.args for other in moves.steps]))
+    left = [name for name in names if fold(name) not in used]
+    return value in names and any(moves.call(spec, {key: name}, "for a part of the request") for name in left)
 
 
 def _serve(spec: ToolSpec, moves: Moves) -> bool:

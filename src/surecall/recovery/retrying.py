@@ -10,6 +10,8 @@ from surecall.checks.values import parameter_of
 from surecall.recovery import linking, lookups
 from surecall.recovery.grounding import is_an_expression
 from surecall.recovery.moves import Moves
+from surecall.text.names import names_in
+from surecall.text.words import contains, fold
 
 
 def try_again(moves: Moves) -> bool:
@@ -54,6 +56,8 @@ def _in_another_way(step: Step, moves: Moves) -> bool:
     spec = moves.spec(step.name)
     texts = {name: value for name, value in step.args.items() if isinstance(value, str)}
     texts = {name: value for name, value in texts.items() if "enum" not in parameter_of(spec, name).schema}
+    if spec.writes is False and _with_the_name_alone(step, texts, moves):
+        return True
     if not texts or not moves.once(f"elsewhere {step.name}"):
         return False
     name, value = next(iter(texts.items()))
@@ -64,6 +68,17 @@ def _in_another_way(step: Step, moves: Moves) -> bool:
     rest = {key: kept for key, kept in step.args.items() if key != name}
     moves.plan["waiting"].append(Call(name=step.name, args=rest, id=""))
     return lookups.complete_waiting(moves)
+
+
+def _with_the_name_alone(step: Step, texts: dict[str, str], moves: Moves) -> bool:
+    """The model may have written words of its own around a name that the user gave."""
+    spec = moves.spec(step.name)
+    for key, text in texts.items():
+        inside = [name for name in names_in(moves.request) if contains(fold(text), fold(name))]
+        is_padded = len(inside) == 1 and fold(text) not in fold(moves.request)
+        if is_padded and key not in spec.composes and not re.search("[*=]", text) and moves.once(f"name {step.name}"):
+            return moves.call(spec, step.args | {key: inside[0]}, "again, with the name alone")
+    return False
 
 
 def _give_to_another_read(code: str, moves: Moves) -> bool:
