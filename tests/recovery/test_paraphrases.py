@@ -169,3 +169,14 @@ def test_a_follow_up_that_names_only_a_new_state_goes_to_approval(monkeypatch):
 @pytest.mark.parametrize(("band", "kept"), [("gull", "Gull Choir"), ("Gull Choir", "Gull Choir")])
 def test_a_name_is_not_taken_from_an_address(calls, band, kept):
     assert calls([create_poster], "Create a poster for Gull Choir (gull@example.org).", band=band) == [{"band": kept}]
+
+
+@pytest.mark.parametrize(("more", "kept"), [("", {}), (" that is not insured", {"insured": False})])
+def test_a_switch_is_not_named_by_the_tools_own_words(calls, more, kept):
+    @tool(writes=False)
+    def find_plumber(town: str, insured: Annotated[bool, "Whether the plumber has cover."] = True) -> str:
+        """Find a plumber."""
+        return "fine"
+
+    made = calls([find_plumber], f"Can you find a plumber in Cork{more}?", town="Cork", insured=False)
+    assert made == [{"town": "Cork", **kept}]

@@ -143,7 +143,8 @@ def _may_be_given(leaf: Leaf, spec: ToolSpec, spare: set[str], situation: Situat
     if kind in ("integer", "number"):
         return bool(quantities_in(situation.action))
     if kind == "boolean":
-        about = stems(f"{leaf.key} {leaf.schema.get('description', '')}")
+        # Any request for the tool may have the tool's own words.
+        about = {*stems(leaf.key), *({*stems(str(leaf.schema.get("description", "")))} - fit.own_stems(spec))}
         is_named = not fit.asked_stems(situation.evidence).intersection(about) <= common_stems()
         return is_named or bool(option_meant(request, [leaf.key], situation.closeness))
     of_names = stems(" ".join(names_in(request)))
