@@ -26,6 +26,8 @@ def grounded(spec: ToolSpec, held: ToolSpec, args: dict[str, Any], situation: Si
     """`held` is the schema that the model decoded under."""
     kept: dict[str, Any] = {}
     for name in sorted(args, key=lambda name: name not in linking.required(spec)):
+        if isinstance(args[name], bool) and name not in held.schema["properties"]:
+            continue  # a server may ignore the schema, and a switch cannot be traced
         leaf = parameter_of(held, name)
         value = miscopies.mended(leaf, spec, args, situation)
         is_pinned = name in linking.required(held) and leaf.schema != parameter_of(spec, name).schema
