@@ -108,18 +108,20 @@ def test_a_write_loses_an_invented_option(harbour):
     assert run.runs == [("cancel_permit", "P-12", 0)]
 
 
-def test_a_figure_that_is_wanted_in_another_unit_is_converted(monkeypatch):
+@pytest.mark.parametrize("copied", ["7.5000125", "{{value}}"])
+def test_a_figure_that_is_wanted_in_another_unit_is_converted(monkeypatch, copied):
     @tool(writes=False)
     def water_depth(dock: int) -> dict:
         """Water depth at a dock."""
         return {"depth_metres": 7.5000125, "year": 2019, "sounded": "2019-05-04 at 10:30"}
 
     with serving(monkeypatch) as server:
-        server.play(fills(dock=4), fills(value="7.5000125", from_unit="meter", to_unit="feet"), "It is 24.6 feet.")
+        server.play(fills(dock=4), fills(value=copied, from_unit="meter", to_unit="feet"), "It is 24.6 feet.")
         agent = create_agent(Model("ollama:scripted", guided=True), [water_depth, load_tools("units")])
         state = agent.invoke({"messages": "What is the water depth at dock 4, in feet?"})
     assert "7.5000125 meter to foot" in server.requests[1]["messages"][-1]["content"]
     assert [message.name for message in state["messages"] if message.type == "tool"] == ["water_depth", "convert_units"]
+    assert state["messages"][-3].tool_calls[0]["args"]["value"] == "7.5000125"
 
 
 def test_a_reply_that_sends_the_user_to_a_tool_leads_to_a_read(harbour):

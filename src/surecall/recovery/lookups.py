@@ -22,7 +22,7 @@ def complete_waiting(moves: Moves) -> bool:
         if any(linking.is_the_users_to_give(leaf, spec, situation) for leaf in moves.lacking(call)):
             continue
         for leaf in moves.lacking(call):
-            values = _found_for(leaf, spec, moves) or _codes_for(leaf, spec, moves)
+            values = _figure_to_convert(call, moves) or _found_for(leaf, spec, moves) or _codes_for(leaf, spec, moves)
             if not values and (_follow_a_result(leaf, call, moves) or _look_up(leaf, call, moves)):
                 return True
             if len(values := values or _remembered_for(leaf, call, moves)) == 1:
@@ -52,6 +52,14 @@ def _finish(call: Call, spec: ToolSpec, moves: Moves) -> bool:
 
 def _found_for(leaf: Leaf, spec: ToolSpec, moves: Moves) -> list[Any]:
     return linking.candidates(leaf, spec, moves.situation.found, moves.request)
+
+
+def _figure_to_convert(call: Call, moves: Moves) -> list[Any]:
+    """The figure is known, so a conversion that lacks only that need not be filled in again."""
+    if not moves.situation.is_for_the_conversion(moves.spec(call["name"])) or len(moves.lacking(call)) != 1:
+        return []
+    figure = moves.situation.conversion.split()[1]
+    return [] if any(map(str.isdigit, str(list(call["args"].values())))) else [figure]
 
 
 def _codes_for(leaf: Leaf, spec: ToolSpec, moves: Moves) -> list[Any]:
