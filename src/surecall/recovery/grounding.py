@@ -56,7 +56,7 @@ def _is_given(origin: Origin, spec: ToolSpec, args: dict[str, Any], situation: S
     leaf = origin.leaf
     if leaf.parameter in spec.composes or origin.kind == "image":
         return True
-    if situation.is_for_the_conversion(spec) and set(stems(str(leaf.value))) & set(stems(situation.conversion)):
+    if situation.is_for_the_conversion(spec) and set(stems(str(leaf.value))) & set(stems(str(situation.conversion))):
         return True
     if leaf.value in (None, "") or origin.shape == "gap" or (origin.kind == "nowhere" and origin.shape != "name"):
         return False

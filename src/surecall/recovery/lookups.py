@@ -56,10 +56,11 @@ def _found_for(leaf: Leaf, spec: ToolSpec, moves: Moves) -> list[Any]:
 
 def _figure_to_convert(call: Call, moves: Moves) -> list[Any]:
     """The figure is known, so a conversion that lacks only that need not be filled in again."""
-    if not moves.situation.is_for_the_conversion(moves.spec(call["name"])) or len(moves.lacking(call)) != 1:
+    conversion = moves.situation.conversion
+    if not (conversion and moves.situation.is_for_the_conversion(moves.spec(call["name"]))):
         return []
-    figure = moves.situation.conversion.split()[1]
-    return [] if any(map(str.isdigit, str(list(call["args"].values())))) else [figure]
+    has_a_figure = any(map(str.isdigit, str(list(call["args"].values()))))
+    return [conversion.figure] if len(moves.lacking(call)) == 1 and not has_a_figure else []
 
 
 def _codes_for(leaf: Leaf, spec: ToolSpec, moves: Moves) -> list[Any]:

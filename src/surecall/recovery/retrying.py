@@ -72,9 +72,9 @@ def _in_another_way(step: Step, moves: Moves) -> bool:
 
 def _with_the_name_alone(step: Step, texts: dict[str, str], moves: Moves) -> bool:
     """The model may have written words of its own around a name that the user gave."""
-    spec = moves.spec(step.name)
+    spec, names = moves.spec(step.name), names_in(moves.request)
     for key, text in texts.items():
-        inside = [name for name in names_in(moves.request) if contains(fold(text), fold(name))]
+        inside = [name for name in names if contains(fold(text), fold(name))]
         is_padded = len(inside) == 1 and fold(text) not in fold(moves.request)
         if is_padded and key not in spec.composes and not re.search("[*=]", text) and moves.once(f"name {step.name}"):
             return moves.call(spec, step.args | {key: inside[0]}, "again, with the name alone")

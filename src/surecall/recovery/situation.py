@@ -27,6 +27,16 @@ CLOSE = 2  # a tool is offered too if the best is at most this many times as lik
 
 
 @dataclass(frozen=True)
+class Conversion:
+    figure: str
+    unit: str
+    wanted: str
+
+    def __str__(self) -> str:
+        return f"convert {self.figure} {self.unit} to {self.wanted}"
+
+
+@dataclass(frozen=True)
 class Situation:
     evidence: Evidence
     tools: Sequence[ToolSpec]
@@ -194,8 +204,8 @@ class Situation:
         return self._odds(" ".join(words)) if spare else {}
 
     @cached_property
-    def conversion(self) -> str:
-        """As "convert 148 minute to hour", if the request names a unit and the one such figure found is in another."""
+    def conversion(self) -> Conversion | None:
+        """If the request names a unit, and the one such figure found is in another."""
         words = self.evidence.request.split()[:MOST_WORDS]
         bare = [word.strip(".,;:?!") for before, word in pairwise(words) if not any(map(str.isdigit, before))]
         wanted = {unit for word in bare if len(word) > 2 and (unit := unit_named(word))}
@@ -205,12 +215,12 @@ class Situation:
         for unit in wanted:
             alike = {(one.values[0], one.unit) for one in figures if dimension_of(one.unit) == dimension_of(unit)}
             if len(alike) == 1 and (only := alike.pop())[1] not in wanted:
-                return f"convert {only[0]:.15g} {only[1]} to {unit}"
-        return ""
+                return Conversion(f"{only[0]:.15g}", str(only[1]), unit)
+        return None
 
     @cached_property
     def odds_of_the_conversion(self) -> dict[str, float]:
-        return self._odds(self.conversion) if self.conversion else {}
+        return self._odds(str(self.conversion)) if self.conversion else {}
 
     def is_for_the_conversion(self, spec: ToolSpec) -> bool:
         odds = self.odds_of_the_conversion
