@@ -50,8 +50,9 @@ REQUEST = "Request: {request}"
 FAILED = "The values {args} failed: {error:.300} Mend them."
 DAYS = "The request means {days}."
 TOOL = "Task: {description}\nValues to take from the request:\n{parameters}"
-# A model that means to add a key, and is kept from it by the grammar, writes it into the last value.
-FILL = "Give the values as JSON on one line, with no key but {keys}."
+FILL = "Give the values as JSON on one line."
+# A model that means to add a key, and is kept from it by the grammar, writes it into the only value.
+FILL_ONE = "Give the values as JSON on one line, with no key but {key}."
 CHOOSE = 'Give the call for this request, as JSON on one line: {"name": ..., "arguments": {...}}'
 REPORT = "Results:\n{facts}\n\n{request}\n{how}"
 REPORT_DONE = "{request}\n\nThis has just been done:\n{facts}\n\nTell the user that it is done. {how}"

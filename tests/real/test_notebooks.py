@@ -18,3 +18,6 @@ def test_a_notebook_runs_top_to_bottom(path, model):
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(notebook, timeout=900, resources={"metadata": {"path": path.parent}}).execute()
     assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    for cell in notebook.cells:
+        if "What is my name?" in cell.source:
+            assert "Ada" in cell.outputs[0].text and "did not work" not in cell.outputs[0].text

@@ -195,6 +195,42 @@ def test_a_follow_up_goes_to_the_tool_of_the_request_before(harbour):
     assert run.runs == [("water_depth", 4), ("water_depth", 6)]
 
 
+@pytest.mark.parametrize(
+    ("question", "name", "tried"),
+    [("Which town do I live in?", "Oslo", []), ("who wrote hamlet?", "hamlet", [("find_boat", "hamlet")])],
+    ids=["a value from elsewhere", "words left over"],
+)
+def test_a_short_question_on_another_subject_is_answered_in_words(harbour, question, name, tried):
+    run = harbour("Hello.", fills(name="Petrel"), "It is at dock 4.", fills(name=name), "That is easy.")
+    run.say("Hello, I live in Oslo.")
+    run.say("Find the boat Petrel.")
+    assert run.say(question) == "That is easy."
+    assert run.runs == [("find_boat", "Petrel"), *tried]
+    assert "I live in Oslo" in json.dumps(run.requests[-1])
+
+
+def test_a_follow_up_that_fails_is_told_as_a_failure(harbour):
+    run = harbour(fills(name="Petrel"), "It is at dock 4.", fills(name="auk"))
+    run.say("Find the boat Petrel.")
+    assert "no boat is called auk" in run.say("what about auk?")
+
+
+def test_a_second_try_at_a_follow_up_does_not_see_the_question_before(harbour):
+    run = harbour(fills(dock=4), "It is 7.5 metres.", fills(dock=6), "It is 93 metres at 4.", "It is 7.5 metres.")
+    run.say("What is the water depth at dock 4?")
+    assert run.say("And at 6?") == "It is 7.5 metres."
+    assert ["depth at dock 4?" in json.dumps(request) for request in run.requests[-2:]] == [True, False]
+
+
+def test_a_formula_that_follows_another_is_shown_its_result(harbour):
+    replies = [fills(expression="234 * 17"), "It is 3978.", fills(expression="3978 / 2"), "It is 1989."]
+    run = harbour(*replies)
+    run.agent = create_agent(Model("ollama:scripted", guided=True), load_tools("default"))
+    run.say("Calculate 234 × 17.")
+    assert run.say("And ÷ 2?") == "It is 1989."
+    assert "3978" in run.requests[2]["messages"][-1]["content"]
+
+
 def test_small_talk_takes_one_request_with_no_tool_in_it(harbour):
     run = harbour("Good to know.")
     assert run.say("I love the sea.") == "Good to know."

@@ -18,6 +18,7 @@ from surecall.models import relevance, schemas
 from surecall.models.base import Request
 from surecall.recovery import options
 from surecall.recovery.draft import Ask
+from surecall.recovery.grounding import is_an_expression
 from surecall.recovery.situation import LONG_RESULT, Situation
 from surecall.text.dates import dates_in
 from surecall.text.names import names_in
@@ -65,7 +66,8 @@ def _for_calls(situation: Situation, ask: Ask, spare: int, briefings: list[str])
     if len(held) == 1:
         # With no name in sight, which a small model would copy into a parameter called `name`.
         about = prompts.TOOL.format(description=held[0].description or held[0].name, parameters=_parameters(held[0]))
-        schema, closing = held[0].schema, prompts.FILL.format(keys=", ".join(held[0].schema["properties"]))
+        schema, keys = held[0].schema, [*held[0].schema["properties"]]
+        closing = prompts.FILL_ONE.format(key=keys[0]) if len(keys) == count == 1 else prompts.FILL
     else:
         about = prompts.TOOLS.format(
             tools="\n".join(f"{one.name}: {one.description}\n{_parameters(one)}" for one in held)
@@ -85,7 +87,15 @@ def _worth_showing(situation: Situation, ask: Ask) -> list[Step]:
     choices = [value for values in ask.get("values", {}).values() for value in values]
     if choices and all(str(value) in situation.evidence.request for value in choices):
         return []
-    return situation.found or (situation.remembered if choices else [])
+    return situation.found or (situation.remembered if choices else _worked_out(situation, ask))
+
+
+def _worked_out(situation: Situation, ask: Ask) -> list[Step]:
+    """A formula may go on from the result of the last one."""
+    last = [
+        step for step in situation.remembered[-1:] if step.name in ask["tools"] and not situation.may_change_the_subject
+    ]
+    return [step for step in last if any(is_an_expression(str(value)) for value in step.args.values())]
 
 
 def _several(schema: Schema, count: int) -> Schema:
@@ -97,10 +107,13 @@ def _several(schema: Schema, count: int) -> Schema:
 def _for_words(situation: Situation, ask: Ask, spare: int) -> Request:
     evidence = situation.evidence
     steps = situation.found or situation.remembered
-    if not steps:
-        return Request(_with_memory(evidence, evidence.question, spare), max_tokens=CHAT_TOKENS)
+    if not steps or ask.get("is_new_subject"):
+        known = [prompts.KNOWN.format(facts=_facts(steps, evidence, spare))] if steps else []
+        return Request(_with_memory(evidence, "\n\n".join([*known, evidence.question]), spare), max_tokens=CHAT_TOKENS)
     # With its earlier answers in sight, a small model copies them. A follow-up needs only the question before.
     before = f"{evidence.previous.question[:LONGEST_TURN]}\n" if situation.remembered and evidence.previous else ""
+    if situation.found and ask.get("is_second_try"):  # it may have made up an answer to that question too
+        before = ""
     text = (prompts.REPORT_DONE if any(step.writes for step in steps) else prompts.REPORT).format(
         facts=_facts(steps, evidence, spare, in_words=ask.get("is_second_try", False)),
         request=before + evidence.request,

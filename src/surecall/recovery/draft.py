@@ -22,6 +22,7 @@ class Ask(TypedDict):
     tools: list[str]
     values: NotRequired[dict[str, list[Any]]]  # for `fill`: what a parameter is held to
     is_second_try: NotRequired[bool]  # for a guided `answer`: the results are then shown in plain words
+    is_new_subject: NotRequired[bool]  # for a guided `answer`: the conversation is shown, and not only the last results
 
 
 ACT, ANSWER, TYPED = Ask(mode="act", tools=[]), Ask(mode="answer", tools=[]), Ask(mode="typed", tools=[])

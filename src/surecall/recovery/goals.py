@@ -44,15 +44,18 @@ def _read_for_the_name_left(step: Step, moves: Moves) -> bool:
     if spec.writes is not False or len(step.args) != 1 or not len(names) == len(parts) > 1:
         return False
     [(key, value)] = step.args.items()
-    used = fold(str([other.args for other in moves.steps]))
-    left = [name for name in names if fold(name) not in used]
+    left = _names_left(spec, moves)
     return value in names and any(moves.call(spec, {key: name}, "for a part of the request") for name in left)
 
 
+def _names_left(spec: ToolSpec, moves: Moves) -> list[str]:
+    """The names in this tool's parts of the request that no call has used."""
+    used, parts = fold(str([step.args for step in moves.steps])), moves.situation.goals.get(spec.name, ())
+    return [name for part in parts for name in names_in(part) if fold(name) not in used]
+
+
 def _serve(spec: ToolSpec, moves: Moves) -> bool:
-    used = str([step.args for step in moves.steps])
-    own_names = [name for part in moves.situation.goals.get(spec.name, ()) for name in names_in(part)]
-    if spec.writes is False and all(name in used for name in own_names):
+    if spec.writes is False and not _names_left(spec, moves):
         args = linking.completed(spec, moves.situation.found, moves.request)
         if args and moves.call(spec, args, "on a result"):
             return True
@@ -61,7 +64,9 @@ def _serve(spec: ToolSpec, moves: Moves) -> bool:
 
 def _further_reads(moves: Moves) -> list[ToolSpec]:
     situation = moves.situation
-    odds = (situation.odds_of_the_conversion or situation.odds_of_the_rest()) if situation.found else {}
+    odds = situation.odds_of_the_conversion
+    if situation.found and not (odds or situation.is_a_follow_up):  # a follow-up's words were seen to name no tool
+        odds = situation.odds_of_the_rest()
     further = [spec for spec in situation.reads if odds and likeliest(odds) == spec.name]
     # The request names a listed thing, and no result so far speaks of it.
     names = [str(record.fields[0][1]) for record in fit.named_records(situation.evidence)]

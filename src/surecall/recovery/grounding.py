@@ -26,8 +26,6 @@ def grounded(spec: ToolSpec, held: ToolSpec, args: dict[str, Any], situation: Si
     """`held` is the schema that the model decoded under."""
     kept: dict[str, Any] = {}
     for name in sorted(args, key=lambda name: name not in linking.required(spec)):
-        if isinstance(args[name], bool) and name not in held.schema["properties"]:
-            continue  # a server may ignore the schema, and a switch cannot be traced
         leaf = parameter_of(held, name)
         value = miscopies.mended(leaf, spec, args, situation)
         is_pinned = name in linking.required(held) and leaf.schema != parameter_of(spec, name).schema
@@ -48,8 +46,8 @@ def _is_on_both_sides(name: str, args: dict[str, Any], spec: ToolSpec) -> bool:
 
 
 def is_an_expression(text: str) -> bool:
-    """A query or a formula, which the model composes."""
-    return bool(re.search(r"[*(=]", text))
+    """A query or a formula, which the model composes. Words in brackets after a space are only an aside."""
+    return bool(re.search(r"[*=]|(?<! )\(|\((?![^\W\d])", text))
 
 
 def _is_given(origin: Origin, spec: ToolSpec, args: dict[str, Any], situation: Situation) -> bool:

@@ -7,16 +7,18 @@ from surecall.checks import account
 from surecall.checks.evidence import Step
 from surecall.checks.outcomes import unmade
 from surecall.checks.repeat import is_among
-from surecall.recovery import goals, linking, lookups, retrying
+from surecall.recovery import follow_ups, goals, linking, lookups, retrying
 from surecall.recovery.draft import ANSWER
 from surecall.recovery.moves import Moves
 
 MOST_STEPS = 8
-_IN_ORDER = (retrying.try_again, lookups.complete_waiting, goals.serve_the_rest)
+_IN_ORDER = (follow_ups.ends_on_a_failure, retrying.try_again, lookups.complete_waiting, goals.serve_the_rest)
 
 
 def take(proposed: Sequence[Call], moves: Moves) -> bool:
     """Run the proposed calls that lack nothing. The others wait, unless they were only lookups."""
+    if follow_ups.ends_before(proposed, moves):
+        return True
     ready = [call for call in proposed if not moves.lacking(call)]
     waiting = moves.plan["waiting"]
     for call in proposed:

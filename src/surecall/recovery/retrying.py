@@ -76,7 +76,7 @@ def _with_the_name_alone(step: Step, texts: dict[str, str], moves: Moves) -> boo
     for key, text in texts.items():
         inside = [name for name in names if contains(fold(text), fold(name))]
         is_padded = len(inside) == 1 and fold(text) not in fold(moves.request)
-        if is_padded and key not in spec.composes and not re.search("[*=]", text) and moves.once(f"name {step.name}"):
+        if is_padded and key not in spec.composes and not is_an_expression(text) and moves.once(f"name {step.name}"):
             return moves.call(spec, step.args | {key: inside[0]}, "again, with the name alone")
     return False
 

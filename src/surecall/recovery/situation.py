@@ -66,7 +66,7 @@ class Situation:
     @cached_property
     def odds(self) -> dict[str, float]:
         """For the request alone or, if it names no tool, as a follow-up to the one before."""
-        alone = self._odds(self.action)
+        alone = self._odds_alone
         reads = [step.name for step in self.remembered if step.name in alone]
         if not reads:
             return alone
@@ -76,6 +76,19 @@ class Situation:
         if names_a_tool or (is_plain and _has_a_topic(self.evidence.question)):
             return alone
         return {name: float(name == reads[-1]) for name in alone}
+
+    @cached_property
+    def _odds_alone(self) -> dict[str, float]:
+        return self._odds(self.action)
+
+    @property
+    def is_a_follow_up(self) -> bool:
+        return self.odds is not self._odds_alone
+
+    @property
+    def may_change_the_subject(self) -> bool:
+        """A message that needs no tool by itself, and is only guessed to follow the last read up."""
+        return self.is_a_follow_up and self._odds_alone[NO_TOOL] > 1 / 2
 
     @cached_property
     def is_an_order(self) -> bool:

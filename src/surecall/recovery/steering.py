@@ -69,10 +69,10 @@ def _grounded_calls(draft: Draft, situation: Situation, verdict: Verdict) -> lis
         if (name := names.resolve_name(raw["name"], tools)) is None:
             continue
         given = arguments.read_arguments(raw["arguments"], tools[name]).values
-        given = {key: value for key, value in given.items() if key in tools[name].schema["properties"]}
-        kept = grounding.grounded(
-            tools[name], options.narrowed(tools[name], situation, draft["ask"].get("values")), given, situation
-        )
+        held = options.narrowed(tools[name], situation, draft["ask"].get("values"))
+        # A server may ignore the schema.
+        offered = {key: value for key, value in given.items() if key in held.schema["properties"]}
+        kept = grounding.grounded(tools[name], held, offered, situation)
         if dropped := given.keys() - kept.keys():
             verdict.note("provenance", "repaired", f"{name}: nobody gave {', '.join(sorted(dropped))}.")
         if not any(_pads(kept, other["args"]) for other in calls if other["name"] == name):
