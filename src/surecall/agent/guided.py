@@ -92,9 +92,9 @@ def _worth_showing(situation: Situation, ask: Ask) -> list[Step]:
 
 def _worked_out(situation: Situation, ask: Ask) -> list[Step]:
     """A formula may go on from the result of the last one."""
-    last = [
-        step for step in situation.remembered[-1:] if step.name in ask["tools"] and not situation.may_change_the_subject
-    ]
+    if situation.may_change_the_subject:
+        return []
+    last = [step for step in situation.remembered[-1:] if step.name in ask["tools"]]
     return [step for step in last if any(is_an_expression(str(value)) for value in step.args.values())]
 
 

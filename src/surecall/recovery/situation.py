@@ -66,16 +66,22 @@ class Situation:
     @cached_property
     def odds(self) -> dict[str, float]:
         """For the request alone or, if it names no tool, as a follow-up to the one before."""
+        if not self.is_a_follow_up:
+            return self._odds_alone
+        return {name: float(name == self._followed_read) for name in self._odds_alone}
+
+    @cached_property
+    def _followed_read(self) -> str | None:
         alone = self._odds_alone
         reads = [step.name for step in self.remembered if step.name in alone]
         if not reads:
-            return alone
+            return None
         asked = {stem for stem in fit.asked_stems(self.evidence) if len(stem) >= fit.SHORTEST_WORD}
         names_a_tool = any(asked & fit.own_stems(spec) for spec in self.tools)
         is_plain = alone[likeliest(alone)] > 1 / 2 and likeliest(alone) != NO_TOOL
         if names_a_tool or (is_plain and _has_a_topic(self.evidence.question)):
-            return alone
-        return {name: float(name == reads[-1]) for name in alone}
+            return None
+        return reads[-1]
 
     @cached_property
     def _odds_alone(self) -> dict[str, float]:
@@ -83,7 +89,7 @@ class Situation:
 
     @property
     def is_a_follow_up(self) -> bool:
-        return self.odds is not self._odds_alone
+        return self._followed_read is not None
 
     @property
     def may_change_the_subject(self) -> bool:
